@@ -1,0 +1,18 @@
+# Every library comes from the system; deploy/install-dependencies.sh names the packages.
+
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+
+find_package(absl REQUIRED)
+find_package(Boost REQUIRED)
+find_package(Eigen3 3.4 REQUIRED)
+find_package(FastFloat REQUIRED)
+find_package(nlohmann_json REQUIRED)
+pkg_check_modules(Highway REQUIRED IMPORTED_TARGET libhwy)
+
+find_path(XGBOOST_INCLUDE_DIR xgboost/c_api.h REQUIRED)
+find_library(XGBOOST_LIBRARY xgboost REQUIRED)
+add_library(XGBoost::XGBoost UNKNOWN IMPORTED)
+set_target_properties(XGBoost::XGBoost PROPERTIES
+  IMPORTED_LOCATION ${XGBOOST_LIBRARY}
+  INTERFACE_INCLUDE_DIRECTORIES ${XGBOOST_INCLUDE_DIR})

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cmath>
+#include <cstdint>
+#include <limits>
+#include <string>
+#include <vector>
+
+namespace faultgrid {
+
+// A row's position in its table, from 0.
+using Row = uint32_t;
+
+inline constexpr double kMissing = std::numeric_limits<double>::quiet_NaN();
+inline bool IsMissing(double value) { return std::isnan(value); }
+
+// One predictor, with a value for each row.
+struct Column {
+  std::string name;
+  // Finite numbers or kMissing. In a nominal column, each number is an index into `categories`.
+  std::vector<double> values;
+  // Empty for a numeric column.
+  std::vector<std::string> categories;
+
+  bool nominal() const { return !categories.empty(); }
+};
+
+}  // namespace faultgrid

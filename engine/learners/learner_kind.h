@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "engine/learners/learner.h"
+
+namespace faultgrid {
+
+// A number that the user may set, as in `rf:trees=500`.
+struct Parameter {
+  std::string name;
+  // A short phrase for help text.
+  std::string meaning;
+  double default_value;
+  // Both inclusive.
+  double min;
+  double max;
+  bool whole = false;
+};
+
+// A valid value for every parameter of a kind, by name.
+using Settings = std::map<std::string, double, std::less<>>;
+
+// What is known of a table before it is read.
+struct TableShape {
+  size_t rows = 0;
+  size_t distinct_rows = 0;
+  size_t columns = 0;
+};
+
+// A learner's description of itself. It feeds validation, help text, task identity and scheduling.
+struct LearnerKind {
+  std::string name;
+  std::string title;
+  // Must change whenever any output does, or stored results would pass for current ones. It
+  // includes the version of a library that does the learning.
+  std::string version;
+  std::vector<Parameter> parameters;
+  std::unique_ptr<Learner> (*make)(const Settings&);
+  // A rough estimate of the CPU seconds of one fold in ten. It orders and sizes tasks.
+  double (*seconds_per_fold)(const Settings&, const TableShape&);
+  // The fewest folds that a task should hold, for a learner whose folds share work.
+  int folds_together = 1;
+};
+
+}  // namespace faultgrid

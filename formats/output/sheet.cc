@@ -1,0 +1,1 @@
+#include "formats/output/sheet.h"

@@ -1,0 +1,14 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+# faultgrid_test(<layer> [<library>...]) builds tests/<layer>/ into the program <layer>_tests.
+function(faultgrid_test layer)
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS ${layer}/*.cc)
+  add_executable(${layer}_tests ${files})
+  target_compile_options(${layer}_tests PRIVATE -O0)
+  target_link_libraries(${layer}_tests PRIVATE
+    faultgrid_${layer} GTest::gmock GTest::gtest_main ${ARGN})
+  gtest_discover_tests(${layer}_tests TEST_PREFIX ${layer}. DISCOVERY_MODE PRE_TEST)
+endfunction()
+
+faultgrid_test(engine)
