@@ -10,6 +10,9 @@ include(cmake/Dependencies.cmake)
 include(cmake/Layers.cmake)
 
 # A layer may include only the layers that it names under USES.
+faultgrid_layer(base
+  PUBLIC absl::status absl::statusor absl::strings absl::time
+  PRIVATE OpenSSL::Crypto)
 faultgrid_layer(engine
   PUBLIC absl::status absl::statusor absl::span absl::strings absl::str_format
          absl::flat_hash_map absl::flat_hash_set

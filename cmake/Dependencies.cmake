@@ -8,6 +8,7 @@ find_package(Boost REQUIRED)
 find_package(Eigen3 3.4 REQUIRED)
 find_package(FastFloat REQUIRED)
 find_package(nlohmann_json REQUIRED)
+find_package(OpenSSL REQUIRED)
 pkg_check_modules(Highway REQUIRED IMPORTED_TARGET libhwy)
 
 find_path(XGBOOST_INCLUDE_DIR xgboost/c_api.h REQUIRED)
