@@ -13,6 +13,7 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "engine/base/status_macros.h"
+#include "engine/learners/svm.h"
 
 namespace faultgrid {
 namespace {
@@ -78,7 +79,7 @@ std::span<const LearnerKind> LearnerKinds() {
 
       // knn
 
-      // svm
+      SvmKind(),
 
       // mlp
 

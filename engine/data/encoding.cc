@@ -1,0 +1,107 @@
+#include "engine/data/encoding.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace faultgrid {
+namespace {
+
+// Values are held to this size, so that their sums and differences stay finite.
+constexpr double kLargestValue = 1e290;
+constexpr double kLargestFeature = 1e9;
+
+double Within(double limit, double value) { return std::min(std::max(value, -limit), limit); }
+
+// What the training rows show of one feature, before scaling.
+struct Extent {
+  double min = kLargestValue;
+  double max = -kLargestValue;
+  double typical = 0;
+};
+
+Feature Scaled(Feature feature, const Extent& extent, Scaling scaling) {
+  const double scale = (scaling == Scaling::kUnit ? 1 : 2) / (extent.max - extent.min);
+  if (scale <= 0 || !std::isfinite(scale)) return feature;
+  feature.scale = scale;
+  if (scaling == Scaling::kUnit) {
+    feature.origin = extent.min;
+    feature.if_missing = (extent.typical - extent.min) * scale;
+  } else {
+    feature.origin = (extent.min + extent.max) / 2;
+  }
+  return feature;
+}
+
+Extent NumericExtent(const Column& column, std::span<const Row> rows) {
+  Extent extent;
+  double sum = 0;
+  size_t known = 0;
+  for (const Row row : rows) {
+    if (IsMissing(column.values[row])) continue;
+    const double value = Within(kLargestValue, column.values[row]);
+    extent.min = std::min(extent.min, value);
+    extent.max = std::max(extent.max, value);
+    sum += value;
+    ++known;
+  }
+  if (known > 0) extent.typical = sum / static_cast<double>(known);
+  return extent;
+}
+
+std::vector<Extent> CategoryExtents(const Column& column, std::span<const Row> rows) {
+  std::vector<size_t> counts(column.categories.size());
+  size_t known = 0;
+  for (const Row row : rows) {
+    if (IsMissing(column.values[row])) continue;
+    ++counts[static_cast<size_t>(column.values[row])];
+    ++known;
+  }
+  std::vector<Extent> extents;
+  extents.reserve(counts.size());
+  for (const size_t count : counts) {
+    extents.push_back({.min = count < known ? 0.0 : 1.0, .max = count > 0 ? 1.0 : 0.0});
+  }
+  extents[std::ranges::max_element(counts) - counts.begin()].typical = 1;
+  return extents;
+}
+
+double ValueOf(const Feature& feature, double raw) {
+  if (IsMissing(raw)) return feature.if_missing;
+  const double value = feature.category ? raw == *feature.category : Within(kLargestValue, raw);
+  return Within(kLargestFeature, (value - feature.origin) * feature.scale);
+}
+
+}  // namespace
+
+Encoding FitEncoding(std::span<const Column> columns, std::span<const Row> rows, Scaling scaling) {
+  Encoding encoding;
+  for (uint32_t j = 0; j < columns.size(); ++j) {
+    if (!columns[j].nominal()) {
+      encoding.push_back(Scaled({.column = j}, NumericExtent(columns[j], rows), scaling));
+      continue;
+    }
+    const std::vector<Extent> extents = CategoryExtents(columns[j], rows);
+    for (uint32_t category = extents.size() == 2 ? 1 : 0; category < extents.size(); ++category) {
+      encoding.push_back(Scaled({.column = j, .category = category}, extents[category], scaling));
+    }
+  }
+  return encoding;
+}
+
+Matrix Encode(const Encoding& encoding, std::span<const Column> columns,
+              std::span<const Row> rows) {
+  // A block of points stays in the cache while each column fills in its feature.
+  constexpr size_t kBlock = 64;
+  Matrix points(rows.size(), encoding.size());
+  for (size_t first = 0; first < rows.size(); first += kBlock) {
+    const size_t last = std::min(first + kBlock, rows.size());
+    for (size_t j = 0; j < encoding.size(); ++j) {
+      const Feature feature = encoding[j];
+      const std::vector<double>& values = columns[feature.column].values;
+      for (size_t i = first; i < last; ++i) points[i][j] = ValueOf(feature, values[rows[i]]);
+    }
+  }
+  return points;
+}
+
+}  // namespace faultgrid

@@ -1,0 +1,97 @@
+#include "engine/learners/svm.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "engine/data/encoding.h"
+#include "engine/numeric/linear_svm.h"
+
+namespace faultgrid {
+namespace {
+
+// Votes for `second` where the plane is above zero, and for `first` elsewhere.
+struct Contest {
+  int first;
+  int second;
+  Hyperplane plane;
+};
+
+struct SvmModel final : Model {
+  absl::StatusOr<Probabilities> Predict(std::span<const Column> columns,
+                                        std::span<const Row> rows) const override {
+    const Matrix points = Encode(encoding, columns, rows);
+    Probabilities shares(rows.size(), classes);
+    for (size_t i = 0; i < rows.size(); ++i) {
+      for (const auto& [first, second, plane] : contests) {
+        ++shares[i][plane.At(points[i]) > 0 ? second : first];
+      }
+      for (double& votes : shares[i]) votes /= static_cast<double>(contests.size());
+    }
+    return shares;
+  }
+
+  int classes = 0;
+  Encoding encoding;
+  std::vector<Contest> contests;
+};
+
+class Svm final : public Learner {
+ public:
+  explicit Svm(double cost) : cost_(cost) {}
+
+  absl::StatusOr<std::unique_ptr<Model>> Train(const Dataset& data, std::span<const Row> rows,
+                                               uint64_t /*seed*/) const override {
+    auto model = std::make_unique<SvmModel>();
+    model->classes = data.classes();
+    model->encoding = FitEncoding(data.columns(), rows, Scaling::kUnit);
+
+    std::vector<Row> distinct;
+    std::vector<std::vector<SvmExample>> of_class(data.classes());
+    for (const auto [row, count] : MergeRepeats(data, rows)) {
+      of_class[data.labels()[row]].push_back(
+          {.point = distinct.size(), .side = 1, .cost = cost_ * count});
+      distinct.push_back(row);
+    }
+    const Matrix points = Encode(model->encoding, data.columns(), distinct);
+
+    for (int first = 0; first < data.classes(); ++first) {
+      for (SvmExample& example : of_class[first]) example.side = -1;
+      for (int second = first + 1; second < data.classes(); ++second) {
+        std::vector<SvmExample> examples = of_class[first];
+        examples.insert(examples.end(), of_class[second].begin(), of_class[second].end());
+        if (examples.empty()) continue;
+        model->contests.push_back({first, second, FitLinearSvm(points, examples)});
+      }
+    }
+    return model;
+  }
+
+ private:
+  double cost_;
+};
+
+}  // namespace
+
+LearnerKind SvmKind() {
+  return {
+      .name = "svm",
+      .title = "Linear support vector machine",
+      .version = "1",
+      .parameters = {{.name = "c",
+                      .meaning = "cost of a row on the wrong side of its margin",
+                      .default_value = 1,
+                      .min = 1e-6,
+                      .max = 1e6}},
+      .make = [](const Settings& settings) -> std::unique_ptr<Learner> {
+        return std::make_unique<Svm>(settings.at("c"));
+      },
+      .seconds_per_fold =
+          [](const Settings&, const TableShape& shape) {
+            const auto columns = static_cast<double>(shape.columns);
+            return 2e-5 + 3e-8 * static_cast<double>(shape.distinct_rows) * columns *
+                              std::max(1.0, columns / 40);
+          },
+  };
+}
+
+}  // namespace faultgrid
