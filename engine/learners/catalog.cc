@@ -13,6 +13,7 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "engine/base/status_macros.h"
+#include "engine/learners/naive_bayes.h"
 #include "engine/learners/svm.h"
 
 namespace faultgrid {
@@ -71,7 +72,7 @@ absl::Status ApplySetting(const std::string& text, LearnerChoice& choice) {
 std::span<const LearnerKind> LearnerKinds() {
   // clang-format off
   static const auto* const kKinds = new std::vector<LearnerKind>{
-      // nb
+      NaiveBayesKind(),
 
       // rf
 
