@@ -13,6 +13,7 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "engine/base/status_macros.h"
+#include "engine/learners/mlp.h"
 #include "engine/learners/naive_bayes.h"
 #include "engine/learners/svm.h"
 
@@ -82,7 +83,7 @@ std::span<const LearnerKind> LearnerKinds() {
 
       SvmKind(),
 
-      // mlp
+      MlpKind(),
 
       // ab
 
