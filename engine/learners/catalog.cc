@@ -16,6 +16,10 @@
 #include "engine/learners/mlp.h"
 #include "engine/learners/naive_bayes.h"
 #include "engine/learners/svm.h"
+#include "engine/learners/trees/adaboost.h"
+#include "engine/learners/trees/c45.h"
+#include "engine/learners/trees/random_forest.h"
+#include "engine/learners/xgboost.h"
 
 namespace faultgrid {
 namespace {
@@ -75,9 +79,9 @@ std::span<const LearnerKind> LearnerKinds() {
   static const auto* const kKinds = new std::vector<LearnerKind>{
       NaiveBayesKind(),
 
-      // rf
+      RandomForestKind(),
 
-      // c45
+      C45Kind(),
 
       // knn
 
@@ -85,9 +89,9 @@ std::span<const LearnerKind> LearnerKinds() {
 
       MlpKind(),
 
-      // ab
+      AdaBoostKind(),
 
-      // xgb
+      XgboostKind(),
   };
   // clang-format on
   return *kKinds;
