@@ -6,27 +6,13 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
 #include "engine/data/column.h"
+#include "formats/table/table_options.h"
 
 namespace faultgrid {
 
-// What the user, or a manifest, says about a table. Whatever is left empty is found by the reader.
-struct TableOptions {
-  // The name of the label column.
-  std::string label;
-  // The label value that means defective, or ">0" for a count.
-  std::string positive;
-  // The name of the column that names each row's module.
-  std::string module;
-  // Columns to leave out. A name covers every column that bears it.
-  std::vector<std::string> ignore;
-  // Columns to use although they look like an id or a copy of the label.
-  std::vector<std::string> keep;
-  // Leave out only the label and `ignore`, as a manifest asks.
-  bool ignore_is_complete = false;
-};
-
-// A table of module metrics, with both classes present.
+// A table of module metrics, with both classes present. All its text is valid UTF-8.
 struct DefectTable {
+  // At least one, and no two of the same name.
   std::vector<Column> predictors;
   // Per row, kClean or kDefective.
   std::vector<int> labels;

@@ -1,0 +1,171 @@
+#include "formats/table/delimited.h"
+
+#include <algorithm>
+#include <map>
+#include <numeric>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/strip.h"
+#include "engine/base/status_macros.h"
+#include "formats/table/column_names.h"
+#include "formats/text/input.h"
+#include "formats/text/number.h"
+#include "formats/text/record_reader.h"
+
+namespace faultgrid {
+namespace {
+
+struct Record {
+  size_t line;
+  // Up to the last filled one.
+  std::vector<std::string> cells;
+
+  size_t filled() const { return cells.size() - std::ranges::count(cells, ""); }
+};
+
+// The first records, as one delimiter cuts them.
+struct Sample {
+  char delimiter;
+  std::vector<Record> records;
+  // The most common width above 1.
+  size_t width = 0;
+  // A point for each record that the delimiter cuts, and another if to that width.
+  size_t score = 0;
+};
+
+Sample TakeSample(absl::string_view text, char delimiter) {
+  constexpr size_t kRecords = 40;
+  constexpr size_t kBytes = 4 << 20;
+  Sample sample{delimiter};
+  std::map<size_t, size_t> records_of_width;
+  RecordReader reader(text.substr(0, kBytes), delimiter, "");
+  while (sample.records.size() < kRecords && reader.Next()) {
+    const auto cells = reader.cells().first(reader.width());
+    sample.records.push_back({reader.line(), {cells.begin(), cells.end()}});
+    if (cells.size() > 1) ++records_of_width[cells.size()];
+  }
+  size_t most = 0;
+  for (const auto& [width, count] : records_of_width) {
+    if (count >= most) {
+      most = count;
+      sample.width = width;
+    }
+    sample.score += count;
+  }
+  sample.score += most;
+  return sample;
+}
+
+// The delimiter of Excel's first line "sep=;".
+std::optional<char> StatedDelimiter(absl::string_view text) {
+  absl::ConsumePrefix(&text, "\"");
+  if (text.size() < 5 || !absl::StartsWithIgnoreCase(text, "sep=")) return std::nullopt;
+  return text[4];
+}
+
+// Takes the delimiter that cuts the most records, and cuts them most evenly. The comma loses a
+// tie, since it also occurs inside numbers.
+Sample BestSample(absl::string_view text) {
+  if (const std::optional<char> stated = StatedDelimiter(text)) return TakeSample(text, *stated);
+  Sample best = TakeSample(text, ',');
+  for (const char delimiter : {'|', ';', '\t'}) {
+    Sample sample = TakeSample(text, delimiter);
+    if (sample.width > 0 && sample.score >= best.score) best = std::move(sample);
+  }
+  return best;
+}
+
+bool IsNumber(absl::string_view cell) { return ParseNumberWithEitherMark(cell).has_value(); }
+
+// A header may have a few numbers as names, but it has more words.
+bool LooksLikeData(const Record& record) {
+  return 2 * static_cast<size_t>(std::ranges::count_if(record.cells, IsNumber)) >=
+             record.filled() &&
+         !IsDefectName(record.cells.back()) && !IsLabelName(record.cells.back());
+}
+
+// The first record that spans the table. Whatever stands above it is a title.
+absl::StatusOr<size_t> FindHeader(const Sample& sample, const std::string& file_name) {
+  const auto& records = sample.records;
+  const size_t first = std::ranges::find_if(records,
+                                            [&](const Record& record) {
+                                              return record.cells.size() >= sample.width &&
+                                                     2 * record.filled() > record.cells.size();
+                                            }) -
+                       records.begin();
+  if (first == records.size()) return 0;
+  const bool has_number = std::ranges::any_of(records[first].cells, IsNumber);
+  // A header with too few names is still the header, and the rows are then reported as too long.
+  for (size_t i = 0; has_number && i < first; ++i) {
+    if (records[i].filled() > 1 && std::ranges::none_of(records[i].cells, IsNumber)) return i;
+  }
+  if (!LooksLikeData(records[first])) return first;
+  return InputError(file_name, records[first].line, "the first row holds numbers, not column names",
+                    "add a header line that names the columns");
+}
+
+absl::Status CheckWidth(const RecordReader& reader, const RawTable& table) {
+  const size_t columns = table.columns.size();
+  if (reader.cells().size() >= columns && reader.width() <= columns) return absl::OkStatus();
+  const bool is_long = reader.width() > columns;
+  return InputError(table.file_name, reader.line(),
+                    absl::StrCat("the row has ",
+                                 Counted(is_long ? reader.width() : reader.cells().size(), "cell"),
+                                 " but the header on line ", table.header_line, " has ", columns),
+                    is_long
+                        ? "name every column, and put quotes around a cell that holds the separator"
+                        : "add the missing cells (empty if unknown), or remove the row");
+}
+
+void DropTotalsRow(RawTable& table) {
+  if (table.rows() < 2) return;
+  const size_t last = table.rows() - 1;
+  const Cells& first_cells = table.columns[0].cells;
+  if (!IsTotalsName(first_cells[last])) return;
+  for (size_t row = 0; row < last; ++row) {
+    if (first_cells[row] == first_cells[last]) return;
+  }
+  table.notes.push_back(absl::StrCat("Skipped line ", table.lines[last], ", ",
+                                     Quoted(first_cells[last]), ", as a row of totals."));
+  std::vector<Row> others(last);
+  std::iota(others.begin(), others.end(), 0);
+  table.KeepRows(others);
+}
+
+}  // namespace
+
+absl::StatusOr<RawTable> ReadDelimited(absl::string_view text, const std::string& file_name) {
+  const Sample sample = BestSample(text);
+  ASSIGN_OR_RETURN(const size_t titles, FindHeader(sample, file_name));
+  RecordReader reader(text, sample.delimiter, file_name);
+  for (size_t i = 0; i <= titles; ++i) {
+    if (reader.Next()) continue;
+    RETURN_IF_ERROR(reader.status());
+    return InputError(file_name, 1, "the file is empty",
+                      "it needs a header line and rows below it");
+  }
+
+  RawTable table{.file_name = file_name,
+                 .header_line = reader.line(),
+                 .decimal_point_is_usual = sample.delimiter == ','};
+  if (titles > (StatedDelimiter(text) ? 1 : 0)) {
+    table.notes.push_back(
+        absl::StrCat("Skipped the lines above the header on line ", reader.line(), "."));
+  }
+  for (const absl::string_view name : reader.cells().first(reader.width())) {
+    RETURN_IF_ERROR(table.AddColumn({.name = std::string(name)}, reader.line()));
+  }
+  while (reader.Next()) {
+    RETURN_IF_ERROR(CheckWidth(reader, table));
+    RETURN_IF_ERROR(table.AddRow(reader.cells(), reader.line()));
+  }
+  RETURN_IF_ERROR(reader.status());
+  DropTotalsRow(table);
+  return table;
+}
+
+}  // namespace faultgrid

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace faultgrid {
+
+// What the user, or a manifest, says about a table. Whatever is left empty is found by the reader.
+struct TableOptions {
+  // The name of the label column.
+  std::string label;
+  // The label value that means defective, or ">0" for a count.
+  std::string positive;
+  // The name of the column that names each row's module.
+  std::string module;
+  // Columns to leave out. A name covers every column that bears it.
+  std::vector<std::string> ignore;
+  // Columns to use although they look like an id or a copy of the label, or are in `ignore`.
+  std::vector<std::string> keep;
+  // Leave out only the label, `module` and `ignore`, as a manifest asks.
+  bool ignore_is_complete = false;
+};
+
+}  // namespace faultgrid
