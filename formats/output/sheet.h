@@ -6,9 +6,11 @@
 #include <variant>
 #include <vector>
 
+#include "formats/text/utf8.h"
+
 namespace faultgrid {
 
-// std::monostate is an empty cell.
+// std::monostate is an empty cell, and so is a double that is not finite.
 using Cell = std::variant<std::monostate, std::string, int64_t, double>;
 
 struct SheetColumn {
@@ -38,8 +40,5 @@ enum class SheetFormat {
 
 // Text stays text: it cannot steer a terminal, break a row, or run as a spreadsheet's formula.
 void WriteSheet(const Sheet& sheet, SheetFormat format, std::ostream& out);
-
-// `text` with its control characters made visible, for a terminal.
-std::string Printable(const std::string& text);
 
 }  // namespace faultgrid
