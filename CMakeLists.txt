@@ -18,7 +18,9 @@ faultgrid_layer(engine
          absl::flat_hash_map absl::flat_hash_set
   PRIVATE Eigen3::Eigen PkgConfig::Highway Boost::boost XGBoost::XGBoost)
 faultgrid_layer(formats USES engine
-  PRIVATE FastFloat::fast_float nlohmann_json::nlohmann_json)
+  PRIVATE Boost::boost FastFloat::fast_float nlohmann_json::nlohmann_json)
+faultgrid_layer(sources USES base engine formats
+  PRIVATE absl::cleanup)
 
 if(BUILD_TESTING)
   add_subdirectory(tests)

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "absl/strings/string_view.h"
+
+namespace faultgrid {
+
+// The content of a file or a pipe, up to 1 GiB. An error names the path; its code follows errno,
+// so a missing file is NotFound.
+absl::StatusOr<std::string> ReadFile(const std::filesystem::path& path);
+
+// Replaces the file with one that has exactly these permissions. Readers, and the disk after a
+// crash, see the old content or the new, and at no time is it open to more users than asked.
+absl::Status WriteFileAtomically(const std::filesystem::path& path, absl::string_view bytes,
+                                 std::filesystem::perms permissions);
+
+// rw-r--r--
+inline constexpr auto kPublicFile = static_cast<std::filesystem::perms>(0644);
+
+// "<path>: cannot <action>: <what the errno value means>".
+absl::Status FileError(const std::filesystem::path& path, absl::string_view action, int error);
+
+}  // namespace faultgrid
