@@ -1,0 +1,1 @@
+"""Benchmarks of faultgrid beside its peers, one package per job."""

@@ -1,0 +1,28 @@
+"""The command line. Each benchmark is a module with `add_arguments` and `run`."""
+
+import argparse
+import subprocess
+import sys
+
+from bench.common.errors import BenchError
+from bench.grid import parity, speed
+
+BENCHMARKS = {"grid": speed, "parity": parity}
+
+
+def main(words: list[str]) -> None:
+    parser = argparse.ArgumentParser(prog="bench/run", description="Runs `grid` unless told.")
+    commands = parser.add_subparsers(dest="benchmark")
+    for name, module in BENCHMARKS.items():
+        module.add_arguments(commands.add_parser(name, help=module.__doc__))
+    if not words or words[0] not in [*BENCHMARKS, "-h", "--help"]:
+        words = ["grid", *words]
+    options = parser.parse_args(words)
+    try:
+        print(BENCHMARKS[options.benchmark].run(options))
+    except (BenchError, OSError, subprocess.CalledProcessError) as error:
+        sys.exit(f"bench: {error}")
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

@@ -1,0 +1,1 @@
+"""The speed and the scores of `faultgrid grid`."""
