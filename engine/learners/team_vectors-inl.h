@@ -37,7 +37,9 @@ Vec All(float value) { return hn::Set(kTag, value); }
 // Each member's number in all of its lanes.
 Vec Spread(const PerMember& numbers) { return hn::LoadDup128(kTag, numbers.data()); }
 
-float LaneAt(const Vec& lanes, size_t lane) { return hn::ExtractLane(lanes, lane); }
+void ReadLane(const Vec& lanes, size_t lane, double& value) {
+  value = hn::ExtractLane(lanes, lane);
+}
 void SetLane(Vec& lanes, size_t lane, float value) { lanes = hn::InsertLane(lanes, lane, value); }
 
 // Each member's sum in all of its lanes.
@@ -75,41 +77,40 @@ struct Factors {
   size_t column_step;
 };
 
-// As many vectors as the registers hold for each of four rows of sums, with the operands.
-constexpr size_t kWidestTile = HWY_ARCH_X86 && HWY_TARGET != HWY_AVX3 ? 3 : 5;
+// A number for each member and each of kWidth * kUnitsPerVector units.
+template <size_t kWidth>
+using Strip = std::array<Vec, kWidth>;
 
-template <size_t kRows, size_t kWidth = kWidestTile>
-HWY_INLINE void AddTiles(Factors left, const Vec* right, Vec* sums, size_t depth, size_t width,
-                         size_t first = 0) {
-  for (; first + kWidth <= width; first += kWidth) {
-    std::array<Vec, kRows * kWidth> tile;
+// Four strips of sums and their operands must fit the registers.
+constexpr size_t kWidestStrip = HWY_ARCH_X86 && HWY_TARGET != HWY_AVX3 ? 3 : 5;
+
+// sums += left * right, where left is kRows by depth. The sums stay in registers throughout.
+template <size_t kRows, size_t kWidth>
+HWY_INLINE void AddTile(Factors left, const Strip<kWidth>* right, size_t depth,
+                        Strip<kWidth>* sums) {
+  std::array<Vec, kRows * kWidth> tile;
 #pragma GCC unroll 20
-    for (size_t c = 0; c < tile.size(); ++c)
-      tile[c] = sums[c / kWidth * width + first + c % kWidth];
-    for (size_t k = 0; k < depth; ++k) {
+  for (size_t c = 0; c < tile.size(); ++c) tile[c] = sums[c / kWidth][c % kWidth];
+  for (size_t k = 0; k < depth; ++k) {
 #pragma GCC unroll 20
-      for (size_t c = 0; c < tile.size(); ++c) {
-        const Vec factor = Spread(left.cells[c / kWidth * left.row_step + k * left.column_step]);
-        tile[c] = hn::MulAdd(factor, right[k * width + first + c % kWidth], tile[c]);
-      }
+    for (size_t c = 0; c < tile.size(); ++c) {
+      const Vec factor = Spread(left.cells[c / kWidth * left.row_step + k * left.column_step]);
+      tile[c] = hn::MulAdd(factor, right[k][c % kWidth], tile[c]);
     }
+  }
 #pragma GCC unroll 20
-    for (size_t c = 0; c < tile.size(); ++c)
-      sums[c / kWidth * width + first + c % kWidth] = tile[c];
-  }
-  if constexpr (kWidth > 1) {
-    if (first < width) AddTiles<kRows, kWidth - 1>(left, right, sums, depth, width, first);
-  }
+  for (size_t c = 0; c < tile.size(); ++c) sums[c / kWidth][c % kWidth] = tile[c];
 }
 
-// sums += left * right, where left is rows by depth, and the others' rows are `width` vectors long.
-HWY_INLINE void AddProduct(Factors left, const Vec* right, Vec* sums, size_t rows, size_t depth,
-                           size_t width) {
-  for (; rows >= 4; rows -= 4, left.cells += 4 * left.row_step, sums += 4 * width) {
-    AddTiles<4>(left, right, sums, depth, width);
+// sums += left * right, where left is rows by depth.
+template <size_t kWidth>
+HWY_INLINE void AddProduct(Factors left, const Strip<kWidth>* right, size_t rows, size_t depth,
+                           Strip<kWidth>* sums) {
+  for (; rows >= 4; rows -= 4, left.cells += 4 * left.row_step, sums += 4) {
+    AddTile<4>(left, right, depth, sums);
   }
-  for (; rows > 0; --rows, left.cells += left.row_step, sums += width) {
-    AddTiles<1>(left, right, sums, depth, width);
+  for (; rows > 0; --rows, left.cells += left.row_step, ++sums) {
+    AddTile<1>(left, right, depth, sums);
   }
 }
 
