@@ -15,6 +15,7 @@
 #include "engine/base/status_macros.h"
 #include "engine/learners/mlp.h"
 #include "engine/learners/naive_bayes.h"
+#include "engine/learners/nearest_neighbours.h"
 #include "engine/learners/svm.h"
 #include "engine/learners/trees/adaboost.h"
 #include "engine/learners/trees/c45.h"
@@ -83,7 +84,7 @@ std::span<const LearnerKind> LearnerKinds() {
 
       C45Kind(),
 
-      // knn
+      NearestNeighboursKind(),
 
       SvmKind(),
 
