@@ -3,19 +3,22 @@
 #include <algorithm>
 #include <cmath>
 
+#include "absl/strings/str_cat.h"
+
 namespace faultgrid {
 namespace {
 
-// Values are held to this size, so that their sums and differences stay finite.
+// Values are held to this size, so that their differences stay finite.
 constexpr double kLargestValue = 1e290;
 constexpr double kLargestFeature = 1e9;
+constexpr size_t kMostCellsOfColumn = size_t{1} << 26;
 
 double Within(double limit, double value) { return std::min(std::max(value, -limit), limit); }
 
 // What the training rows show of one feature, before scaling.
 struct Extent {
-  double min = kLargestValue;
-  double max = -kLargestValue;
+  double min = 0;
+  double max = 0;
   double typical = 0;
 };
 
@@ -33,19 +36,24 @@ Feature Scaled(Feature feature, const Extent& extent, Scaling scaling) {
 }
 
 Extent NumericExtent(const Column& column, std::span<const Row> rows) {
-  Extent extent;
+  // Summing shares of the values cannot overflow.
+  const double share = 1 / static_cast<double>(rows.size());
+  double min = kLargestValue;
+  double max = -kLargestValue;
   double sum = 0;
   size_t known = 0;
   for (const Row row : rows) {
-    if (IsMissing(column.values[row])) continue;
-    const double value = Within(kLargestValue, column.values[row]);
-    extent.min = std::min(extent.min, value);
-    extent.max = std::max(extent.max, value);
-    sum += value;
+    const double value = column.values[row];
+    if (IsMissing(value)) continue;
+    min = std::min(min, value);
+    max = std::max(max, value);
+    sum += share * value;
     ++known;
   }
-  if (known > 0) extent.typical = sum / static_cast<double>(known);
-  return extent;
+  if (known == 0) return {};
+  return {.min = Within(kLargestValue, min),
+          .max = Within(kLargestValue, max),
+          .typical = Within(kLargestValue, sum / (share * static_cast<double>(known)))};
 }
 
 std::vector<Extent> CategoryExtents(const Column& column, std::span<const Row> rows) {
@@ -72,6 +80,17 @@ double ValueOf(const Feature& feature, double raw) {
 }
 
 }  // namespace
+
+absl::Status CheckEncodable(std::span<const Column> columns) {
+  for (const Column& column : columns) {
+    if (column.categories.size() * column.values.size() > kMostCellsOfColumn) {
+      return absl::InvalidArgumentError(absl::StrCat(
+          "column '", column.name, "' has too many categories (", column.categories.size(),
+          ") to make a number of each; remove it, or use a tree learner"));
+    }
+  }
+  return absl::OkStatus();
+}
 
 Encoding FitEncoding(std::span<const Column> columns, std::span<const Row> rows, Scaling scaling) {
   Encoding encoding;

@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "absl/status/status.h"
 #include "engine/data/column.h"
 #include "engine/numeric/matrix.h"
 
@@ -32,6 +33,9 @@ struct Feature {
 // How a row becomes a point. A numeric column gives one feature, and so does a nominal one of two
 // categories; with more, it gives one per category.
 using Encoding = std::vector<Feature>;
+
+// InvalidArgument if a column, such as one of names, would give more features than memory holds.
+absl::Status CheckEncodable(std::span<const Column> columns);
 
 // Looks at `rows` alone.
 Encoding FitEncoding(std::span<const Column> columns, std::span<const Row> rows, Scaling scaling);

@@ -98,6 +98,7 @@ class Mlp final : public Learner {
  private:
   absl::StatusOr<Trainee> Untrained(const Dataset& data, std::span<const Row> rows,
                                     uint64_t seed) const {
+    RETURN_IF_ERROR(CheckEncodable(data.columns()));
     Encoding encoding = FitEncoding(data.columns(), rows, Scaling::kCentred);
     const size_t inputs = encoding.size();
     const size_t hidden = HiddenUnits(hidden_, inputs, data.classes());
@@ -122,8 +123,8 @@ class Mlp final : public Learner {
 
 double SecondsPerFold(const Settings& settings, const TableShape& shape) {
   const size_t hidden = HiddenUnits(static_cast<size_t>(settings.at("hidden")), shape.columns, 2);
-  const auto work_per_row = static_cast<double>((shape.columns + 15) * (hidden + 2));
-  return 2e-11 * settings.at("epochs") * static_cast<double>(shape.rows) * work_per_row;
+  const auto weights = static_cast<double>((shape.columns + 15) * hidden);
+  return settings.at("epochs") * static_cast<double>(shape.rows) * (4e-9 + 2e-11 * weights);
 }
 
 }  // namespace

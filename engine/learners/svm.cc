@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "engine/base/status_macros.h"
 #include "engine/data/encoding.h"
 #include "engine/numeric/linear_svm.h"
 
@@ -41,6 +42,7 @@ class Svm final : public Learner {
 
   absl::StatusOr<std::unique_ptr<Model>> Train(const Dataset& data, std::span<const Row> rows,
                                                uint64_t /*seed*/) const override {
+    RETURN_IF_ERROR(CheckEncodable(data.columns()));
     auto model = std::make_unique<SvmModel>();
     model->classes = data.classes();
     model->encoding = FitEncoding(data.columns(), rows, Scaling::kUnit);
@@ -70,6 +72,12 @@ class Svm final : public Learner {
   double cost_;
 };
 
+double SecondsPerFold(const Settings& /*settings*/, const TableShape& shape) {
+  const auto size = static_cast<double>(std::min(shape.columns, shape.distinct_rows));
+  const auto cells = static_cast<double>(shape.distinct_rows * shape.columns);
+  return 2e-5 + cells * (1.5e-8 + 3e-10 * size);
+}
+
 }  // namespace
 
 LearnerKind SvmKind() {
@@ -85,12 +93,7 @@ LearnerKind SvmKind() {
       .make = [](const Settings& settings) -> std::unique_ptr<Learner> {
         return std::make_unique<Svm>(settings.at("c"));
       },
-      .seconds_per_fold =
-          [](const Settings&, const TableShape& shape) {
-            const auto columns = static_cast<double>(shape.columns);
-            return 2e-5 + 3e-8 * static_cast<double>(shape.distinct_rows) * columns *
-                              std::max(1.0, columns / 40);
-          },
+      .seconds_per_fold = SecondsPerFold,
   };
 }
 

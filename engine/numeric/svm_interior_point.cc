@@ -1,17 +1,19 @@
 // Mehrotra's predictor-corrector method for the linear SVM.
 //
-// With z = side * (point, 1) and v = (weights, bias), each example has a multiplier, held as a
-// share of its cost, and a surplus and a loss with z . v = 1 + surplus - loss. At the optimum
-//   (weights, 0) = sum of cost * share * z,   share * surplus = 0,   (1 - share) * loss = 0.
+// With z = side * (point, 1) and v = (weights, bias), each example has a force between 0 and its
+// cost, and a surplus and a loss with z . v = 1 + surplus - loss. At the optimum
+//   (weights, 0) = sum of force * z,   force * surplus = 0,   (cost - force) * loss = 0.
 // Newton steps bring the two products down together while every factor stays positive. Eliminating
 // the examples' unknowns leaves one linear system of the size of v.
+
+#include "engine/numeric/svm_interior_point.h"
 
 #include <Eigen/Cholesky>
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 #include "engine/numeric/aligned_vector.h"
-#include "engine/numeric/svm_solvers.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "engine/numeric/svm_interior_point.cc"
@@ -43,7 +45,7 @@ constexpr size_t kChunk = 12;
 using Tile = std::array<Vec, kTile * kTile>;
 
 struct Unknowns {
-  Vec share;
+  Vec force;
   Vec surplus;
   Vec loss;
 };
@@ -53,7 +55,7 @@ struct Group {
   Vec cost;
   Unknowns now;
   Unknowns change;
-  // How far the share falls when z . v rises by one.
+  // How far the force falls when z . v rises by one.
   Vec give;
 };
 
@@ -70,33 +72,32 @@ class InteriorPoint {
         chunk_(kChunk * tiles_ * kTile),
         tile_sums_(tiles_ * (tiles_ + 1) / 2),
         column_sums_(size_) {
+    // A spare lane holds z = 0, whose loss is the same for every plane.
+    const double least_cost = std::ranges::min(examples, {}, &SvmExample::cost).cost;
+    std::vector<double> costs(groups_.size() * kLanes, least_cost);
+    for (size_t i = 0; i < examples.size(); ++i) {
+      const auto [point, side, cost] = examples[i];
+      costs[i] = cost;
+      double* z = &z_[i / kLanes * size_ * kLanes + i % kLanes];
+      for (size_t j = 0; j + 1 < size_; ++j) z[j * kLanes] = side * points[point][j];
+      z[(size_ - 1) * kLanes] = side;
+    }
     for (size_t g = 0; g < groups_.size(); ++g) {
-      std::array<double, kLanes> costs{};
-      for (size_t lane = 0; lane < kLanes; ++lane) {
-        // Spare lanes repeat the last example at no cost.
-        const size_t i = g * kLanes + lane;
-        const SvmExample& example = examples[std::min(i, examples.size() - 1)];
-        if (i < examples.size()) costs[lane] = example.cost;
-        total_cost_ += costs[lane];
-        double* z = &z_[g * size_ * kLanes + lane];
-        for (size_t j = 0; j + 1 < size_; ++j)
-          z[j * kLanes] = example.side * points[example.point][j];
-        z[(size_ - 1) * kLanes] = example.side;
-      }
-      groups_[g].cost = hn::LoadU(kTag, costs.data());
-      groups_[g].now = {.share = All(0.5), .surplus = All(1), .loss = All(2)};
+      groups_[g].cost = hn::LoadU(kTag, &costs[g * kLanes]);
+      groups_[g].now = {.force = All(least_cost / 2), .surplus = All(0.25), .loss = All(1.25)};
     }
   }
 
   Hyperplane Solve() {
-    // The share that is left of the starting point's error in the linear condition.
+    // The part that is left of the starting point's error in the linear condition.
     double imbalance = 1;
     for (int step = 0; step < kMostSteps; ++step) {
       const double gap = GapAfter(0);
       if (imbalance < kTolerance && gap < kTolerance * Objective()) break;
       if (!FactorSystem()) break;
+      // The further a step aimed at zero would get, the lower the real one aims.
       const double progress = GapAfter(std::min(1.0, FindChange(0))) / gap;
-      const double product = progress * progress * progress * gap / (2 * total_cost_);
+      const double product = std::pow(progress, 4) * gap / (2.0 * kLanes * groups_.size());
       const double length = std::min(1.0, kBoldness * FindChange(product));
       Advance(length);
       imbalance *= 1 - length;
@@ -108,7 +109,7 @@ class InteriorPoint {
   Vec Z(size_t group, size_t j) const { return hn::Load(kTag, &z_[(group * size_ + j) * kLanes]); }
 
   static Unknowns After(const Group& group, double length) {
-    return {.share = hn::MulAdd(All(length), group.change.share, group.now.share),
+    return {.force = hn::MulAdd(All(length), group.change.force, group.now.force),
             .surplus = hn::MulAdd(All(length), group.change.surplus, group.now.surplus),
             .loss = hn::MulAdd(All(length), group.change.loss, group.now.loss)};
   }
@@ -116,8 +117,8 @@ class InteriorPoint {
   double GapAfter(double length) const {
     Vec gap = All(0);
     for (const Group& group : groups_) {
-      const auto [share, surplus, loss] = After(group, length);
-      gap += group.cost * (share * surplus + (All(1) - share) * loss);
+      const auto [force, surplus, loss] = After(group, length);
+      gap += force * surplus + (group.cost - force) * loss;
     }
     return Sum(gap);
   }
@@ -147,7 +148,7 @@ class InteriorPoint {
     }
   }
 
-  // Factors diag(1, ... 1, 0) + sum of cost * give * z z'. False once rounding has spoilt it, which
+  // Factors diag(1, ... 1, 0) + sum of give * z z'. False once rounding has spoilt it, which
   // happens only next to the optimum.
   bool FactorSystem() {
     for (Tile& tile : tile_sums_) tile.fill(All(0));
@@ -155,9 +156,9 @@ class InteriorPoint {
       const size_t count = std::min(kChunk, groups_.size() - first);
       for (size_t g = 0; g < count; ++g) {
         Group& group = groups_[first + g];
-        const auto [share, surplus, loss] = group.now;
-        group.give = All(1) / (surplus / share + loss / (All(1) - share));
-        const Vec root = hn::Sqrt(group.cost * group.give);
+        const auto [force, surplus, loss] = group.now;
+        group.give = All(1) / (surplus / force + loss / (group.cost - force));
+        const Vec root = hn::Sqrt(group.give);
         for (size_t j = 0; j < size_; ++j) chunk_[g * tiles_ * kTile + j] = root * Z(first + g, j);
       }
       SumChunk(count);
@@ -181,9 +182,9 @@ class InteriorPoint {
     std::ranges::fill(column_sums_, All(0));
     for (size_t g = 0; g < groups_.size(); ++g) {
       auto& [cost, now, change, give] = groups_[g];
-      change.surplus = (All(product) - change.share * change.surplus) / now.share - now.surplus;
-      change.loss = (All(product) + change.share * change.loss) / (All(1) - now.share) - now.loss;
-      const Vec pull = cost * (now.share + give * (change.surplus - change.loss));
+      change.surplus = (All(product) - change.force * change.surplus) / now.force - now.surplus;
+      change.loss = (All(product) + change.force * change.loss) / (cost - now.force) - now.loss;
+      const Vec pull = now.force + give * (change.surplus - change.loss);
       for (size_t j = 0; j < size_; ++j) {
         column_sums_[j] = hn::MulAdd(pull, Z(g, j), column_sums_[j]);
       }
@@ -197,14 +198,14 @@ class InteriorPoint {
       auto& [cost, now, change, give] = groups_[g];
       Vec rise = All(0);
       for (size_t j = 0; j < size_; ++j) rise = hn::MulAdd(All(plane_change_[j]), Z(g, j), rise);
-      change.share = give * (change.surplus - change.loss - rise);
-      const Vec share_fall = hn::Neg(change.share) / now.share;
-      const Vec rest_fall = change.share / (All(1) - now.share);
-      change.surplus += now.surplus * share_fall;
+      change.force = give * (change.surplus - change.loss - rise);
+      const Vec force_fall = hn::Neg(change.force) / now.force;
+      const Vec rest_fall = change.force / (cost - now.force);
+      change.surplus += now.surplus * force_fall;
       change.loss += now.loss * rest_fall;
       const Vec slack_rise = hn::Min(change.surplus / now.surplus, change.loss / now.loss);
       fastest_fall =
-          hn::Max(fastest_fall, hn::Max(hn::Max(share_fall, rest_fall), hn::Neg(slack_rise)));
+          hn::Max(fastest_fall, hn::Max(hn::Max(force_fall, rest_fall), hn::Neg(slack_rise)));
     }
     return 1 / hn::GetLane(hn::MaxOfLanes(kTag, fastest_fall));
   }
@@ -213,13 +214,12 @@ class InteriorPoint {
     plane_ += length * plane_change_;
     for (Group& group : groups_) {
       group.now = After(group, length);
-      group.change.share = All(0);
+      group.change.force = All(0);
     }
   }
 
   const size_t size_;
   const size_t tiles_;
-  double total_cost_ = 0;
   AlignedVector<Group> groups_;
   // By group, then coordinate, then lane.
   AlignedVector<double> z_;
