@@ -11,4 +11,4 @@ function(faultgrid_test layer)
   gtest_discover_tests(${layer}_tests TEST_PREFIX ${layer}. DISCOVERY_MODE PRE_TEST)
 endfunction()
 
-faultgrid_test(engine)
+faultgrid_test(engine PkgConfig::Highway)

@@ -46,6 +46,8 @@ using Tile = std::array<Vec, kTile * kTile>;
 
 struct Unknowns {
   Vec force;
+  // cost - force, which a subtraction would round to zero near the optimum.
+  Vec room;
   Vec surplus;
   Vec loss;
 };
@@ -54,7 +56,12 @@ struct Unknowns {
 struct Group {
   Vec cost;
   Unknowns now;
-  Unknowns change;
+  // The room changes against the force.
+  struct {
+    Vec force;
+    Vec surplus;
+    Vec loss;
+  } change;
   // How far the force falls when z . v rises by one.
   Vec give;
 };
@@ -72,9 +79,8 @@ class InteriorPoint {
         chunk_(kChunk * tiles_ * kTile),
         tile_sums_(tiles_ * (tiles_ + 1) / 2),
         column_sums_(size_) {
-    // A spare lane holds z = 0, whose loss is the same for every plane.
-    const double least_cost = std::ranges::min(examples, {}, &SvmExample::cost).cost;
-    std::vector<double> costs(groups_.size() * kLanes, least_cost);
+    // A spare lane holds z = 0, so it exerts no force on the plane.
+    std::vector<double> costs(groups_.size() * kLanes);
     for (size_t i = 0; i < examples.size(); ++i) {
       const auto [point, side, cost] = examples[i];
       costs[i] = cost;
@@ -82,9 +88,11 @@ class InteriorPoint {
       for (size_t j = 0; j + 1 < size_; ++j) z[j * kLanes] = side * points[point][j];
       z[(size_ - 1) * kLanes] = side;
     }
+    const Vec force = All(std::ranges::min(examples, {}, &SvmExample::cost).cost / 2);
     for (size_t g = 0; g < groups_.size(); ++g) {
       groups_[g].cost = hn::LoadU(kTag, &costs[g * kLanes]);
-      groups_[g].now = {.force = All(least_cost / 2), .surplus = All(0.25), .loss = All(1.25)};
+      const Vec room = hn::Max(groups_[g].cost - force, force);
+      groups_[g].now = {.force = force, .room = room, .surplus = All(0.25), .loss = All(1.25)};
     }
   }
 
@@ -110,6 +118,7 @@ class InteriorPoint {
 
   static Unknowns After(const Group& group, double length) {
     return {.force = hn::MulAdd(All(length), group.change.force, group.now.force),
+            .room = hn::NegMulAdd(All(length), group.change.force, group.now.room),
             .surplus = hn::MulAdd(All(length), group.change.surplus, group.now.surplus),
             .loss = hn::MulAdd(All(length), group.change.loss, group.now.loss)};
   }
@@ -117,8 +126,8 @@ class InteriorPoint {
   double GapAfter(double length) const {
     Vec gap = All(0);
     for (const Group& group : groups_) {
-      const auto [force, surplus, loss] = After(group, length);
-      gap += force * surplus + (group.cost - force) * loss;
+      const auto [force, room, surplus, loss] = After(group, length);
+      gap += force * surplus + room * loss;
     }
     return Sum(gap);
   }
@@ -156,8 +165,8 @@ class InteriorPoint {
       const size_t count = std::min(kChunk, groups_.size() - first);
       for (size_t g = 0; g < count; ++g) {
         Group& group = groups_[first + g];
-        const auto [force, surplus, loss] = group.now;
-        group.give = All(1) / (surplus / force + loss / (group.cost - force));
+        const auto [force, room, surplus, loss] = group.now;
+        group.give = All(1) / (surplus / force + loss / room);
         const Vec root = hn::Sqrt(group.give);
         for (size_t j = 0; j < size_; ++j) chunk_[g * tiles_ * kTile + j] = root * Z(first + g, j);
       }
@@ -183,7 +192,7 @@ class InteriorPoint {
     for (size_t g = 0; g < groups_.size(); ++g) {
       auto& [cost, now, change, give] = groups_[g];
       change.surplus = (All(product) - change.force * change.surplus) / now.force - now.surplus;
-      change.loss = (All(product) + change.force * change.loss) / (cost - now.force) - now.loss;
+      change.loss = (All(product) + change.force * change.loss) / now.room - now.loss;
       const Vec pull = now.force + give * (change.surplus - change.loss);
       for (size_t j = 0; j < size_; ++j) {
         column_sums_[j] = hn::MulAdd(pull, Z(g, j), column_sums_[j]);
@@ -200,12 +209,12 @@ class InteriorPoint {
       for (size_t j = 0; j < size_; ++j) rise = hn::MulAdd(All(plane_change_[j]), Z(g, j), rise);
       change.force = give * (change.surplus - change.loss - rise);
       const Vec force_fall = hn::Neg(change.force) / now.force;
-      const Vec rest_fall = change.force / (cost - now.force);
+      const Vec room_fall = change.force / now.room;
       change.surplus += now.surplus * force_fall;
-      change.loss += now.loss * rest_fall;
+      change.loss += now.loss * room_fall;
       const Vec slack_rise = hn::Min(change.surplus / now.surplus, change.loss / now.loss);
       fastest_fall =
-          hn::Max(fastest_fall, hn::Max(hn::Max(force_fall, rest_fall), hn::Neg(slack_rise)));
+          hn::Max(fastest_fall, hn::Max(hn::Max(force_fall, room_fall), hn::Neg(slack_rise)));
     }
     return 1 / hn::GetLane(hn::MaxOfLanes(kTag, fastest_fall));
   }

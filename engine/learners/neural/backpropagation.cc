@@ -12,7 +12,7 @@
 // A vector holds a few units of each of four networks, a *team*. Teams take turns within each row,
 // so that one computes while another waits for a result.
 
-#include "engine/learners/backpropagation.h"
+#include "engine/learners/neural/backpropagation.h"
 
 #include <algorithm>
 #include <array>
@@ -23,12 +23,12 @@
 #include "engine/numeric/aligned_vector.h"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "engine/learners/backpropagation.cc"
+#define HWY_TARGET_INCLUDE "engine/learners/neural/backpropagation.cc"
 #include <hwy/cache_control.h>
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
-#include "engine/learners/team_vectors-inl.h"
+#include "engine/learners/neural/team_vectors-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace faultgrid::HWY_NAMESPACE {

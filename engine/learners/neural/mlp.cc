@@ -1,4 +1,4 @@
-#include "engine/learners/mlp.h"
+#include "engine/learners/neural/mlp.h"
 
 #include <algorithm>
 #include <cmath>
@@ -8,7 +8,7 @@
 #include "absl/strings/str_cat.h"
 #include "engine/base/random.h"
 #include "engine/base/status_macros.h"
-#include "engine/learners/backpropagation.h"
+#include "engine/learners/neural/backpropagation.h"
 
 namespace faultgrid {
 namespace {
