@@ -7,6 +7,7 @@ include(CTest)
 
 include(cmake/Toolchain.cmake)
 include(cmake/Dependencies.cmake)
+include(cmake/Embed.cmake)
 include(cmake/Layers.cmake)
 
 # A layer may include only the layers that it names under USES.
@@ -18,9 +19,11 @@ faultgrid_layer(engine
          absl::flat_hash_map absl::flat_hash_set
   PRIVATE Eigen3::Eigen PkgConfig::Highway Boost::boost XGBoost::XGBoost)
 faultgrid_layer(formats USES engine
-  PRIVATE Boost::boost FastFloat::fast_float nlohmann_json::nlohmann_json)
+  PRIVATE Boost::boost ${CSV_LIBRARY} FastFloat::fast_float nlohmann_json::nlohmann_json)
 faultgrid_layer(sources USES base engine formats
-  PRIVATE absl::cleanup)
+  PRIVATE absl::cleanup CURL::libcurl)
+faultgrid_embed(faultgrid_sources DefectTablesManifest sources/defect_tables.tsv)
+faultgrid_embed(faultgrid_sources DefectTablesCredits sources/defect_tables_credits.txt)
 
 if(BUILD_TESTING)
   add_subdirectory(tests)

@@ -5,6 +5,7 @@ find_package(Threads REQUIRED)
 
 find_package(absl REQUIRED)
 find_package(Boost REQUIRED)
+find_package(CURL 7.85 REQUIRED)
 find_package(Eigen3 3.4 REQUIRED)
 find_package(FastFloat REQUIRED)
 find_package(nlohmann_json REQUIRED)
@@ -13,6 +14,8 @@ find_package(OpenSSL REQUIRED)
 # Vector code is compiled for AVX-512, AVX2 and the baseline, or for NEON, and chosen at run time.
 # The bits below HWY_AVX3 are the refinements of AVX-512, whichever this Highway knows.
 pkg_check_modules(Highway REQUIRED IMPORTED_TARGET libhwy)
+
+find_library(CSV_LIBRARY csv REQUIRED)
 target_compile_definitions(PkgConfig::Highway INTERFACE
   "HWY_DISABLED_TARGETS=((HWY_AVX3-1)|HWY_SSE4|HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
 

@@ -8,8 +8,8 @@ packages=(
   libabsl-dev libgrpc++-dev libprotobuf-dev protobuf-compiler protobuf-compiler-grpc
   librocksdb-dev libssl-dev
   libboost-dev libeigen3-dev libhwy-dev libxgboost-dev
-  libfast-float-dev nlohmann-json3-dev
-  libcurl4-openssl-dev
+  libcsv-dev libfast-float-dev nlohmann-json3-dev
+  libcpp-httplib-dev libcurl4-openssl-dev
   libcli11-dev libspdlog-dev
   libgmock-dev libgtest-dev python3-pytest
   "$@"

@@ -32,6 +32,11 @@ absl::Status FileError(const std::filesystem::path& path, absl::string_view acti
   return absl::ErrnoToStatus(error, absl::StrCat(Printable(path.string()), ": cannot ", action));
 }
 
+bool Exists(const std::filesystem::path& path) {
+  struct stat info{};
+  return lstat(path.c_str(), &info) == 0;
+}
+
 absl::StatusOr<std::string> ReadFile(const std::filesystem::path& path) {
   const int file = open(path.c_str(), O_RDONLY | O_CLOEXEC);
   if (file < 0) return FileError(path, "read it", errno);

@@ -8,6 +8,9 @@
 
 namespace faultgrid {
 
+// Whether anything is at `path`, be it only a broken link.
+bool Exists(const std::filesystem::path& path);
+
 // The content of a file or a pipe, up to 1 GiB. An error names the path; its code follows errno,
 // so a missing file is NotFound.
 absl::StatusOr<std::string> ReadFile(const std::filesystem::path& path);

@@ -49,10 +49,7 @@ fs::path Normalized(const fs::path& path) {
   return fs::absolute(path, ignored).lexically_normal();
 }
 
-bool HasManifest(const fs::path& folder) {
-  std::error_code ignored;
-  return fs::exists(folder / kManifestFileName, ignored);
-}
+bool HasManifest(const fs::path& folder) { return Exists(folder / kManifestFileName); }
 
 absl::StatusOr<std::vector<TableFile>> TablesInManifest(const fs::path& folder) {
   const fs::path manifest = folder / kManifestFileName;

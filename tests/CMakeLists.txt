@@ -12,3 +12,6 @@ function(faultgrid_test layer)
 endfunction()
 
 faultgrid_test(engine PkgConfig::Highway)
+faultgrid_test(formats)
+pkg_check_modules(Httplib REQUIRED IMPORTED_TARGET cpp-httplib)
+faultgrid_test(sources PkgConfig::Httplib)

@@ -9,7 +9,7 @@ namespace {
 
 using Kind = ArffToken::Kind;
 
-constexpr bool IsSpace(unsigned char c) { return c == ',' || (c <= ' ' && c != '\n' && c != '\r'); }
+constexpr bool IsSpace(unsigned char c) { return c == ',' || c <= ' '; }
 
 constexpr std::array<bool, 256> kIsWordByte = [] {
   std::array<bool, 256> is_word{};
@@ -35,15 +35,13 @@ char Unescaped(char c) {
 
 bool ArffLexer::NextLine() {
   unescaped_.clear();
-  do {
-    if (line_ > 0) {
-      SkipToLineEnd();
-      if (!ConsumeLineEnd(rest_)) return false;
-    }
+  while (!later_lines_.empty()) {
+    rest_ = TakeLine(later_lines_);
     ++line_;
     SkipSpace();
-  } while (rest_.empty() || rest_[0] == '%' || IsLineEnd(rest_[0]));
-  return true;
+    if (!rest_.empty() && rest_[0] != '%') return true;
+  }
+  return false;
 }
 
 ArffToken ArffLexer::Next() {
@@ -55,9 +53,9 @@ ArffToken ArffLexer::Next() {
     rest_.remove_prefix(size);
     return {Kind::kWord, word};
   }
-  const char c = rest_.empty() ? '\n' : rest_[0];
+  if (rest_.empty() || rest_[0] == '%') return {Kind::kLineEnd};
+  const char c = rest_[0];
   if (c == '"' || c == '\'') return ReadQuoted();
-  if (c != '{' && c != '}') return {Kind::kLineEnd};
   rest_.remove_prefix(1);
   return {c == '{' ? Kind::kOpenBrace : Kind::kCloseBrace};
 }
@@ -66,18 +64,14 @@ void ArffLexer::SkipSpace() {
   while (!rest_.empty() && IsSpace(rest_[0])) rest_.remove_prefix(1);
 }
 
-void ArffLexer::SkipToLineEnd() {
-  while (!rest_.empty() && !IsLineEnd(rest_[0])) rest_.remove_prefix(1);
-}
-
 ArffToken ArffLexer::ReadQuoted() {
   std::string& text = unescaped_.emplace_back();
-  for (size_t i = 1; i < rest_.size() && !IsLineEnd(rest_[i]); ++i) {
+  for (size_t i = 1; i < rest_.size(); ++i) {
     if (rest_[i] == rest_[0]) {
       rest_.remove_prefix(i + 1);
       return {Kind::kQuoted, text};
     }
-    const bool escape = rest_[i] == '\\' && i + 1 < rest_.size() && !IsLineEnd(rest_[i + 1]);
+    const bool escape = rest_[i] == '\\' && i + 1 < rest_.size();
     text += escape ? Unescaped(rest_[++i]) : rest_[i];
   }
   return {Kind::kUnclosedQuote};

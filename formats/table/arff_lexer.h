@@ -20,7 +20,7 @@ struct ArffToken {
 // Cuts ARFF text into tokens as WEKA does: commas are white space, and % starts a comment.
 class ArffLexer {
  public:
-  explicit ArffLexer(absl::string_view text) : rest_(text) {}
+  explicit ArffLexer(absl::string_view text) : later_lines_(text) {}
 
   // Leaves the current line for the next one that has a token. False at the end of the text.
   bool NextLine();
@@ -30,10 +30,12 @@ class ArffLexer {
 
  private:
   void SkipSpace();
-  void SkipToLineEnd();
+
   ArffToken ReadQuoted();
 
+  // What is left of the current line.
   absl::string_view rest_;
+  absl::string_view later_lines_;
   size_t line_ = 0;
   // Holds the quoted tokens.
   std::deque<std::string> unescaped_;

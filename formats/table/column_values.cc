@@ -1,6 +1,7 @@
 #include "formats/table/column_values.h"
 
 #include <algorithm>
+#include <cmath>
 #include <optional>
 #include <set>
 #include <string>
@@ -41,8 +42,8 @@ MarkEvidence FindMark(const Cells& cells) {
   if (!HasMark(cells.all_text())) return evidence;
   for (size_t row = 0; row < cells.size(); ++row) {
     if (!HasMark(cells[row])) continue;
-    const bool with_point = ParseNumber(cells[row], DecimalMark::kPoint).has_value();
-    const bool with_comma = ParseNumber(cells[row], DecimalMark::kComma).has_value();
+    const bool with_point = !std::isnan(ParseNumber(cells[row], DecimalMark::kPoint));
+    const bool with_comma = !std::isnan(ParseNumber(cells[row], DecimalMark::kComma));
     if (with_point != with_comma) return {with_point ? DecimalMark::kPoint : DecimalMark::kComma};
     if (with_point && !evidence.ambiguous_row) evidence.ambiguous_row = row;
   }
@@ -77,11 +78,10 @@ absl::Status NotANumberError(const RawTable& table, size_t column, size_t row, D
 
 absl::StatusOr<Column> ReadNumeric(const RawTable& table, size_t column, DecimalMark mark) {
   const RawColumn& raw = table.columns[column];
-  std::vector<double> values(table.rows(), kMissing);
+  std::vector<double> values(table.rows());
   for (size_t row = 0; row < values.size(); ++row) {
-    if (const std::optional<double> value = ParseNumber(raw.cells[row], mark)) {
-      values[row] = *value;
-    } else if (!IsMissingNumber(raw, row)) {
+    values[row] = ParseNumber(raw.cells[row], mark);
+    if (IsMissing(values[row]) && !IsMissingNumber(raw, row)) {
       return NotANumberError(table, column, row, mark);
     }
   }
@@ -160,7 +160,7 @@ absl::StatusOr<std::vector<Column>> TakeValues(RawTable& table, std::span<const 
     } else {
       ASSIGN_OR_RETURN(values.emplace_back(), ReadNominal(table, column));
     }
-    table.columns[column].cells = {};
+    std::exchange(table.columns[column].cells, {});  // An assignment may keep the memory.
   }
   return values;
 }

@@ -1,5 +1,6 @@
 #include "formats/table/defect_table.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
@@ -75,6 +76,19 @@ void AddPredictors(std::vector<Column> columns, const ColumnRoles& roles, Defect
   }
 }
 
+void NoteMissingValues(DefectTable& table) {
+  size_t total = 0;
+  std::vector<std::string> names;
+  for (const Column& column : table.predictors) {
+    const size_t missing = std::ranges::count_if(column.values, IsMissing);
+    total += missing;
+    if (missing > 0) names.push_back(column.name);
+  }
+  if (total == 0) return;
+  table.notes.push_back(
+      absl::StrCat("Read ", Counted(total, "value"), " as missing, in ", QuotedList(names), "."));
+}
+
 }  // namespace
 
 absl::StatusOr<DefectTable> ReadDefectTable(absl::string_view bytes, const std::string& file_name,
@@ -100,6 +114,7 @@ absl::StatusOr<DefectTable> ReadDefectTable(absl::string_view bytes, const std::
         "no column is left to predict from, besides names, ids and copies of the label",
         "add columns of metrics, or name one with --keep");
   }
+  NoteMissingValues(table);
   return table;
 }
 

@@ -81,11 +81,13 @@ Sample BestSample(absl::string_view text) {
 
 bool IsNumber(absl::string_view cell) { return ParseNumberWithEitherMark(cell).has_value(); }
 
-// A header may have a few numbers as names, but it has more words.
-bool LooksLikeData(const Record& record) {
-  return 2 * static_cast<size_t>(std::ranges::count_if(record.cells, IsNumber)) >=
-             record.filled() &&
-         !IsDefectName(record.cells.back()) && !IsLabelName(record.cells.back());
+// A header may have numbers as names, but then it also names the label, or a column of numbers.
+bool LooksLikeData(const Record& record, const Record& next) {
+  for (size_t i = 0; i < std::min(record.cells.size(), next.cells.size()); ++i) {
+    const std::string& cell = record.cells[i];
+    if (IsLabelName(cell) || (!IsNumber(cell) && IsNumber(next.cells[i]))) return false;
+  }
+  return true;
 }
 
 // The first record that spans the table. Whatever stands above it is a title.
@@ -103,7 +105,8 @@ absl::StatusOr<size_t> FindHeader(const Sample& sample, const std::string& file_
   for (size_t i = 0; has_number && i < first; ++i) {
     if (records[i].filled() > 1 && std::ranges::none_of(records[i].cells, IsNumber)) return i;
   }
-  if (!LooksLikeData(records[first])) return first;
+  const Record& next = records[std::min(first + 1, records.size() - 1)];
+  if (!has_number || !LooksLikeData(records[first], next)) return first;
   return InputError(file_name, records[first].line, "the first row holds numbers, not column names",
                     "add a header line that names the columns");
 }

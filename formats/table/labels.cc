@@ -89,18 +89,19 @@ class LabelRule {
   std::vector<std::string> values_[2];
 };
 
-// Whether the column's name, or its first known value, marks it as a label.
+// Whether the column's name, or words such as buggy and clean, mark it as a label.
 bool MayBeLabel(const RawColumn& column) {
   if (IsDefectName(column.name)) return true;
-  size_t row = 0;
-  while (row < column.cells.size() && column.IsMissing(row)) ++row;
-  if (row == column.cells.size()) return false;
-  const absl::string_view first = column.cells[row];
-  if (!IsLabelName(column.name)) return ClassOfDefectWord(first) && CountDistinct(column) == 2;
-  // "class" may also name a class of the program.
-  return !IsModuleName(column.name) ||
-         (UsualClass(first) &&
-          2 * CountDistinct(column) <= std::max<size_t>(column.cells.size(), 4));
+  // "class" may also name a class of the program, so its values must speak for it.
+  const bool is_class = IsLabelName(column.name) && IsModuleName(column.name);
+  if (IsLabelName(column.name) && !is_class) return true;
+  bool has_value = false;
+  for (size_t row = 0; row < column.cells.size(); ++row) {
+    if (column.IsMissing(row)) continue;
+    if (!(is_class ? UsualClass : ClassOfDefectWord)(column.cells[row])) return false;
+    has_value = true;
+  }
+  return has_value;
 }
 
 absl::StatusOr<std::vector<size_t>> FindCandidates(const RawTable& table,

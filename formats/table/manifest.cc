@@ -1,14 +1,16 @@
 #include "formats/table/manifest.h"
 
 #include <algorithm>
-#include <optional>
+#include <sstream>
 #include <utility>
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "engine/base/status_macros.h"
+#include "formats/output/sheet.h"
 #include "formats/table/column_names.h"
 #include "formats/text/input.h"
 #include "formats/text/record_reader.h"
@@ -79,6 +81,22 @@ absl::StatusOr<std::vector<ManifestEntry>> ReadManifest(absl::string_view bytes,
   }
   RETURN_IF_ERROR(reader.status());
   return entries;
+}
+
+std::string WriteManifest(const std::vector<ManifestEntry>& entries) {
+  Sheet sheet;
+  for (const char* name : {"name", "file", "family", "label_column", "positive_rule",
+                           "ignore_columns", "repo", "commit", "path", "sha256"}) {
+    sheet.columns.push_back({name});
+  }
+  for (const ManifestEntry& entry : entries) {
+    sheet.rows.push_back({entry.name, entry.file, entry.family, entry.options.label,
+                          entry.options.positive, absl::StrJoin(entry.options.ignore, ","),
+                          entry.repo, entry.commit, entry.path, entry.sha256});
+  }
+  std::ostringstream text;
+  WriteSheet(sheet, SheetFormat::kTsv, text);
+  return std::move(text).str();
 }
 
 }  // namespace faultgrid

@@ -31,4 +31,7 @@ struct ManifestEntry {
 absl::StatusOr<std::vector<ManifestEntry>> ReadManifest(absl::string_view bytes,
                                                         const std::string& file_name);
 
+// The inverse of ReadManifest, for entries whose `ignore` is complete.
+std::string WriteManifest(const std::vector<ManifestEntry>& entries);
+
 }  // namespace faultgrid

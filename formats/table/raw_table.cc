@@ -23,10 +23,7 @@ bool RawColumn::IsMissing(size_t row) const {
 }
 
 absl::Status RawTable::AddColumn(RawColumn column, size_t line) {
-  if (columns.size() == kMaxColumns) {
-    return InputError(file_name, line, "the table has more columns than the limit of 10,000",
-                      "remove some columns");
-  }
+  if (columns.size() == kMaxColumns) return TooWideError(file_name, line);
   column.unnamed = column.name.empty();
   column.name =
       column.unnamed ? absl::StrCat("column ", columns.size() + 1) : ValidUtf8(column.name);

@@ -9,31 +9,12 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
 #include "engine/data/column.h"
+#include "formats/text/cells.h"
 
 namespace faultgrid {
 
 inline constexpr size_t kMaxRows = 2'000'000;
-inline constexpr size_t kMaxColumns = 10'000;
 inline constexpr size_t kMaxCells = 50'000'000;
-
-// The texts of a column's cells, packed end to end.
-class Cells {
- public:
-  void Add(absl::string_view cell) {
-    for (const char c : cell) text_.push_back(c);
-    bounds_.push_back(static_cast<uint32_t>(text_.size()));
-  }
-
-  size_t size() const { return bounds_.size() - 1; }
-  absl::string_view operator[](size_t row) const {
-    return {text_.data() + bounds_[row], bounds_[row + 1] - bounds_[row]};
-  }
-  absl::string_view all_text() const { return {text_.data(), text_.size()}; }
-
- private:
-  std::vector<char> text_;
-  std::vector<uint32_t> bounds_ = {0};
-};
 
 // What a file says about a column's type. Delimited text says nothing.
 enum class DeclaredType { kNone, kNumeric, kNominal, kText, kDate };

@@ -19,6 +19,11 @@ absl::Status TooLargeError(absl::string_view file_name) {
   return InputError(file_name, 1, "the file is larger than the limit of 1 GiB", "use a part of it");
 }
 
+absl::Status TooWideError(absl::string_view file_name, size_t line) {
+  return InputError(file_name, line, "the table has more columns than the limit of 10,000",
+                    "remove some columns");
+}
+
 std::string Quoted(absl::string_view text) {
   constexpr size_t kLongest = 60;
   if (text.size() <= kLongest) return absl::StrCat("'", Printable(text), "'");
@@ -53,6 +58,16 @@ absl::StatusOr<absl::string_view> TextOf(absl::string_view bytes, absl::string_v
                       "save it as plain UTF-8 text, such as CSV");
   }
   return absl::StripPrefix(bytes, "\xEF\xBB\xBF");
+}
+
+absl::string_view TakeLine(absl::string_view& text) {
+  const auto end =
+      std::find_if(text.begin(), text.end(), [](char c) { return c == '\n' || c == '\r'; });
+  const absl::string_view line = text.substr(0, end - text.begin());
+  text.remove_prefix(line.size());
+  absl::ConsumePrefix(&text, "\r");
+  absl::ConsumePrefix(&text, "\n");
+  return line;
 }
 
 }  // namespace faultgrid

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <string>
 #include <vector>
 
@@ -17,13 +18,26 @@
 namespace faultgrid {
 namespace {
 
-std::optional<double> ParsePlain(absl::string_view text, DecimalMark mark) {
+constexpr double kNotANumber = std::numeric_limits<double>::quiet_NaN();
+
+// Most metrics are small whole numbers, which need none of the care for rounding.
+double ParseDigits(absl::string_view text) {
+  if (text.empty() || text.size() > std::numeric_limits<int>::digits10) return kNotANumber;
+  int value = 0;
+  for (const char c : text) {
+    if (c < '0' || c > '9') return kNotANumber;
+    value = 10 * value + (c - '0');
+  }
+  return value;
+}
+
+double ParsePlain(absl::string_view text, DecimalMark mark) {
   double value = 0;
   const char* const end = text.data() + text.size();
   const auto [stop, error] = fast_float::from_chars_advanced(
       text.data(), end, value,
       fast_float::parse_options(fast_float::chars_format::general, static_cast<char>(mark)));
-  if (error != std::errc() || stop != end || !std::isfinite(value)) return std::nullopt;
+  if (error != std::errc() || stop != end || !std::isfinite(value)) return kNotANumber;
   return value;
 }
 
@@ -44,11 +58,11 @@ std::optional<std::string> Ungrouped(absl::string_view whole) {
 }
 
 // Rewrites what ParsePlain does not take, and tries again.
-std::optional<double> ParseDecorated(absl::string_view original, DecimalMark mark) {
+double ParseDecorated(absl::string_view original, DecimalMark mark) {
   constexpr size_t kLongest = 64;
   if (original.size() > kLongest ||
       std::none_of(original.begin(), original.end(), absl::ascii_isdigit)) {
-    return std::nullopt;
+    return kNotANumber;
   }
   const std::string ascii = absl::StrReplaceAll(
       original,
@@ -63,20 +77,23 @@ std::optional<double> ParseDecorated(absl::string_view original, DecimalMark mar
   const absl::string_view whole = text.substr(0, text.find_first_not_of(whole_characters));
   const absl::string_view rest = text.substr(whole.size());
   const std::optional<std::string> digits = Ungrouped(whole);
-  if (!digits || absl::StartsWith(rest, "-")) return std::nullopt;
+  if (!digits || absl::StartsWith(rest, "-")) return kNotANumber;
   return ParsePlain(absl::StrCat(negative ? "-" : "", *digits, rest, percent ? "e-2" : ""), mark);
 }
 
 }  // namespace
 
-std::optional<double> ParseNumber(absl::string_view text, DecimalMark mark) {
-  if (const std::optional<double> value = ParsePlain(text, mark)) return value;
-  return ParseDecorated(text, mark);
+double ParseNumber(absl::string_view text, DecimalMark mark) {
+  double value = ParseDigits(text);
+  if (std::isnan(value)) value = ParsePlain(text, mark);
+  return std::isnan(value) ? ParseDecorated(text, mark) : value;
 }
 
 std::optional<double> ParseNumberWithEitherMark(absl::string_view text) {
-  if (const std::optional<double> value = ParseNumber(text, DecimalMark::kPoint)) return value;
-  return ParseNumber(text, DecimalMark::kComma);
+  for (const DecimalMark mark : {DecimalMark::kPoint, DecimalMark::kComma}) {
+    if (const double value = ParseNumber(text, mark); !std::isnan(value)) return value;
+  }
+  return std::nullopt;
 }
 
 }  // namespace faultgrid

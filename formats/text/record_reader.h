@@ -1,25 +1,24 @@
 #pragma once
 
 #include <cstddef>
-#include <deque>
+#include <memory>
 #include <span>
-#include <string>
 #include <vector>
 
 #include "absl/status/status.h"
 #include "absl/strings/string_view.h"
+#include "formats/text/cells.h"
+
+struct csv_parser;
 
 namespace faultgrid {
 
-// The most columns that a spreadsheet can write.
-inline constexpr size_t kMaxCellsPerRecord = 16'384;
-
 // Splits delimited text into records, with the quoting of RFC 4180 and any kind of line end. Cells
-// lose the spaces around them. `text` and `file_name` must outlive the reader.
+// lose the spaces around them. `text`, a result of TextOf, and `file_name` must outlive the reader.
 class RecordReader {
  public:
-  RecordReader(absl::string_view text, char delimiter, absl::string_view file_name)
-      : rest_(text), delimiter_(delimiter), file_name_(file_name) {}
+  RecordReader(absl::string_view text, char delimiter, absl::string_view file_name);
+  ~RecordReader();
 
   // Moves to the next record that has a filled cell. False at the end, and after an error.
   bool Next();
@@ -33,21 +32,25 @@ class RecordReader {
   size_t line() const { return line_; }
 
  private:
-  void ReadRecord();
-  absl::string_view ReadCell();
-  absl::string_view ReadBare();
-  absl::string_view ReadQuoted();
+  // What libcsv calls, with the reader as `self`.
+  static void OnCell(void* text, size_t size, void* self);
+  static void OnRecordEnd(int terminator, void* self);
+
+  absl::Status ReadRecord();
+  bool Feed(absl::string_view text);
 
   absl::string_view rest_;
-  char delimiter_;
   absl::string_view file_name_;
+  std::unique_ptr<csv_parser> parser_;
   absl::Status status_;
+  size_t lines_read_ = 0;
+
+  // The current record.
   size_t line_ = 0;
-  size_t next_line_ = 1;
-  size_t width_ = 0;
+  bool ended_ = false;
+  Cells texts_;
   std::vector<absl::string_view> cells_;
-  // Holds the cells that had doubled quotes.
-  std::deque<std::string> unescaped_;
+  size_t width_ = 0;
 };
 
 }  // namespace faultgrid
