@@ -25,7 +25,9 @@ class Stump {
     for (size_t side = 0; side < kSides; ++side) {
       ClassWeights& weights = weights_[side];
       if (std::ranges::max(weights) == 0) weights = set.WeighClasses(samples);
-      winners_[side] = std::ranges::max_element(weights) - weights.begin();
+      // Reweighting often leaves classes tied but for rounding. The first of them wins.
+      const double enough = std::ranges::max(weights) * (1 - 1e-10);
+      while (weights[winners_[side]] < enough) ++winners_[side];
     }
   }
 

@@ -149,9 +149,7 @@ class TreeBuilder {
   Rank LastRankOnTheLeft(const Cut& cut) const {
     if (set_.scale(cut.column).nominal) return 0;
     const double* levels = set_.scale(cut.column).levels.data();
-    // In decimals 0.4 is midway from 0.1 to 0.7, but in doubles it is a little more.
-    const double slack = 1e-9 * levels[cut.upper] - 1e-9 * levels[cut.lower];
-    const double limit = set_.Midpoint(cut.column, cut.lower, cut.upper) + slack;
+    const double limit = set_.Midpoint(cut.column, cut.lower, cut.upper);
     return std::upper_bound(levels + cut.lower, levels + cut.upper, limit) - levels - 1;
   }
 
