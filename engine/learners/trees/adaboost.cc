@@ -14,6 +14,8 @@ namespace {
 
 // Weights this close, as parts of the whole, are equal.
 constexpr double kTolerance = 1e-6;
+// Keeps a row that is right for thousands of rounds from vanishing.
+constexpr double kLeastWeight = 1e-100;
 
 // One test, with three outcomes. Without a cut, every row has the last of them.
 class Stump {
@@ -53,7 +55,7 @@ class Stump {
   size_t SideOf(const Sample& sample) const {
     if (!cut_) return kUnknown;
     const TrainingSet::Scale& scale = set_.scale(cut_->column);
-    const Rank rank = set_.ranks(sample)[cut_->column];
+    const Rank rank = set_.ranks(cut_->column)(sample);
     if (rank == scale.missing_rank()) return kUnknown;
     return (scale.nominal ? rank == cut_->lower : rank <= cut_->lower) ? kLeft : kRight;
   }
@@ -66,15 +68,19 @@ class Stump {
     const uint32_t right = tree.AddScores(scores[kRight]);
 
     const auto [column, lower, upper, gain] = *cut_;
-    const uint32_t known = tree.Fork(0, Tree::Test::kKnown, column, 0, 2);
-    tree.nodes[known + 1].first = unknown;
-    const TrainingSet::Scale& scale = set_.scale(column);
-    const uint32_t first =
-        scale.nominal
-            ? tree.Fork(known, Tree::Test::kCategory, column, 0, scale.levels.size())
-            : tree.Fork(known, Tree::Test::kAtMost, column, set_.Midpoint(column, lower, upper), 2);
-    for (size_t leaf = first; leaf < tree.nodes.size(); ++leaf) tree.nodes[leaf].first = right;
-    tree.nodes[scale.nominal ? first + lower : first].first = left;
+    uint32_t node = tree.Fork(0, Tree::Test::kKnown, column);
+    tree.nodes[node + 1].first = unknown;
+    const bool nominal = set_.scale(column).nominal;
+    if (nominal) {
+      // The rest lies on both sides of the one category.
+      const uint32_t below = tree.Fork(node, Tree::Test::kAtMost, column, lower - 1.0);
+      tree.nodes[below].first = right;
+      node = below + 1;
+    }
+    const double threshold = nominal ? lower : set_.Midpoint(column, lower, upper);
+    node = tree.Fork(node, Tree::Test::kAtMost, column, threshold);
+    tree.nodes[node].first = left;
+    tree.nodes[node + 1].first = right;
     return tree;
   }
 
@@ -111,7 +117,9 @@ class AdaBoost : public Learner {
       voters.push_back(stump.WithVote(std::log((1 - error) / error)));
       // The wrong and the right rows each get half of the total weight.
       const std::array<double, 2> factors = {0.5 / (1 - error), 0.5 / error};
-      for (Sample& sample : samples) sample.weight *= factors[stump.IsWrong(sample)];
+      for (Sample& sample : samples) {
+        sample.weight = std::max(sample.weight * factors[stump.IsWrong(sample)], kLeastWeight);
+      }
     }
     if (voters.size() <= 1) {
       return std::make_unique<TreeEnsemble>(std::vector{first_stump}, data.classes(),

@@ -1,28 +1,21 @@
 #include "engine/learners/trees/branches.h"
 
 #include <algorithm>
+#include <numeric>
 #include <optional>
 
 namespace faultgrid {
-namespace {
 
-// A part of a row that is lighter than this is dropped. Otherwise a table with many gaps would
-// send a trace of nearly every row to every node.
-constexpr double kLeastWeight = 1e-6;
-
-}  // namespace
-
-Branches::Branches(const TrainingSet& set, const NodeSamples& node, uint32_t column, Rank last_left,
-                   std::vector<Sample>& scratch)
-    : set_(set), node_(node), column_(column) {
-  const TrainingSet::Scale& scale = set.scale(column);
+Branches::Branches(Context& context, const NodeSamples& node, uint32_t column, Rank last_left)
+    : set_(context.set), node_(node), column_(column) {
+  const TrainingSet::Scale& scale = set_.scale(column);
   const auto is_missing = [&](const Sample& sample) {
-    return set.ranks(sample)[column] == scale.missing_rank();
+    return set_.ranks(column)(sample) == scale.missing_rank();
   };
   if (scale.nominal || (scale.has_missing && std::ranges::any_of(node.samples, is_missing))) {
-    DealCopies(last_left);
+    DealCopies(last_left, context.least_weight);
   } else {
-    SplitInPlace(last_left, scratch);
+    SplitInPlace(last_left, context.scratch);
   }
 }
 
@@ -33,8 +26,9 @@ void Branches::SplitInPlace(Rank last_left, std::vector<Sample>& scratch) {
   Sample* left = samples.data();
   Sample* right = scratch.data();
   double left_weight = 0;
+  const TrainingSet::ColumnRanks rank_of = set_.ranks(column_);
   for (const Sample sample : samples) {
-    const bool goes_left = set_.ranks(sample)[column_] <= last_left;
+    const bool goes_left = rank_of(sample) <= last_left;
     *left = sample;
     *right = sample;
     left += goes_left;
@@ -54,11 +48,11 @@ void Branches::SplitInPlace(Rank last_left, std::vector<Sample>& scratch) {
   }
 }
 
-void Branches::DealCopies(Rank last_left) {
+void Branches::DealCopies(Rank last_left, double least_weight) {
   const TrainingSet::Scale& scale = set_.scale(column_);
   const size_t count = scale.nominal ? scale.levels.size() : 2;
   const auto child_of = [&](const Sample& sample) -> std::optional<size_t> {
-    const Rank rank = set_.ranks(sample)[column_];
+    const Rank rank = set_.ranks(column_)(sample);
     if (rank == scale.missing_rank()) return std::nullopt;
     return scale.nominal ? rank : rank > last_left;
   };
@@ -81,24 +75,41 @@ void Branches::DealCopies(Rank last_left) {
     }
     for (size_t child = 0; child < count; ++child) {
       const double weight = sample.weight * shares[child];
-      if (weight >= kLeastWeight) copies_[child].push_back({sample.pattern, sample.label, weight});
+      if (weight >= least_weight) copies_[child].push_back({sample.pattern, sample.label, weight});
     }
   }
   for (std::vector<Sample>& copy : copies_) children_.push_back(NodeSamples::Of(copy));
 }
 
-uint32_t Branches::Fork(Tree& tree, uint32_t index, double threshold) const {
-  const Tree::Test test = set_.scale(column_).nominal ? Tree::Test::kCategory : Tree::Test::kAtMost;
-  const uint32_t first = tree.Fork(index, test, column_, threshold, size());
-  std::optional<uint32_t> fallback;
-  for (size_t i = 0; i < size(); ++i) {
-    Tree::Node& child = tree.nodes[first + i];
-    child.share = children_[i].weight / node_.weight;
-    if (!children_[i].samples.empty()) continue;
-    if (!fallback) fallback = tree.AddScores(set_.ClassShares(node_.samples));
-    child.first = *fallback;
-  }
-  return first;
+Branches::Places Branches::Write(Tree& tree, uint32_t index, double threshold) const {
+  const auto is_empty = [](const NodeSamples& child) { return child.samples.empty(); };
+  const bool needs_fallback = std::ranges::any_of(children_, is_empty);
+  const uint32_t fallback = needs_fallback ? tree.AddScores(set_.ClassShares(node_.samples)) : 0;
+  Places places;
+  // Numeric: one test between two children. Nominal: tests that bisect the categories' numbers.
+  const auto write = [&](auto& self, uint32_t at, uint32_t first, uint32_t end) -> void {
+    const double weight = WeightOf(first, end);
+    if (weight == 0) {
+      tree.nodes[at].first = fallback;
+    } else if (end - first == 1) {
+      places.push_back({first, at});
+    } else {
+      const uint32_t middle = std::midpoint(first, end);
+      const double last_left = set_.scale(column_).nominal ? middle - 1 : threshold;
+      const uint32_t left = tree.Fork(at, Tree::Test::kAtMost, column_, last_left);
+      tree.nodes[at].left_share = WeightOf(first, middle) / weight;
+      self(self, left, first, middle);
+      self(self, left + 1, middle, end);
+    }
+  };
+  write(write, index, 0, size());
+  return places;
+}
+
+double Branches::WeightOf(uint32_t first, uint32_t end) const {
+  double weight = 0;
+  for (uint32_t child = first; child < end; ++child) weight += children_[child].weight;
+  return weight;
 }
 
 }  // namespace faultgrid

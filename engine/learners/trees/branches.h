@@ -17,10 +17,17 @@ inline constexpr int kMaxTreeDepth = 1000;
 // every child, with a part of its weight.
 class Branches {
  public:
-  // Reorders the node's samples, which must outlive this. Each child keeps their order. `scratch`
-  // saves an allocation; its contents do not matter.
-  Branches(const TrainingSet& set, const NodeSamples& node, uint32_t column, Rank last_left,
-           std::vector<Sample>& scratch);
+  // What all the splits of a tree share.
+  struct Context {
+    const TrainingSet& set;
+    // A lighter part of a sample is dropped. Otherwise a table with many gaps would send a trace of
+    // nearly every row to every node.
+    double least_weight;
+    std::vector<Sample> scratch;
+  };
+
+  // Reorders the node's samples, which must outlive this. Each child keeps their order.
+  Branches(Context& context, const NodeSamples& node, uint32_t column, Rank last_left);
 
   Branches(const Branches&) = delete;
   Branches& operator=(const Branches&) = delete;
@@ -28,13 +35,22 @@ class Branches {
   size_t size() const { return children_.size(); }
   const NodeSamples& operator[](size_t child) const { return children_[child]; }
 
-  // Makes the leaf at `index` this test, and returns its first child. A child without samples is
-  // finished, as a leaf with the node's class shares; the others are left to the caller.
-  uint32_t Fork(Tree& tree, uint32_t index, double threshold) const;
+  // Where a child is in a tree.
+  struct Place {
+    uint32_t child;
+    uint32_t index;
+  };
+  using Places = absl::InlinedVector<Place, 2>;
+
+  // Makes the leaf at `index` into this split, and returns the children that have samples, for the
+  // caller to finish. The others answer with the node's class shares. Only a numeric column has a
+  // use for `threshold`.
+  Places Write(Tree& tree, uint32_t index, double threshold) const;
 
  private:
   void SplitInPlace(Rank last_left, std::vector<Sample>& scratch);
-  void DealCopies(Rank last_left);
+  void DealCopies(Rank last_left, double least_weight);
+  double WeightOf(uint32_t first, uint32_t end) const;
 
   const TrainingSet& set_;
   NodeSamples node_;

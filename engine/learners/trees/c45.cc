@@ -79,7 +79,7 @@ class TreeBuilder {
 
  private:
   Branches Deal(const Draft& draft, const NodeSamples& node) {
-    return {set_, node, draft.column, draft.last_left, scratch_};
+    return {branching_, node, draft.column, draft.last_left};
   }
 
   double ErrorsAsLeaf(const NodeSamples& node) const {
@@ -192,10 +192,9 @@ class TreeBuilder {
       return;
     }
     const Branches branches = Deal(draft, node);
-    const uint32_t first =
-        branches.Fork(tree, index, set_.scale(draft.column).levels[draft.last_left]);
-    for (size_t i = 0; i < branches.size(); ++i) {
-      if (!branches[i].samples.empty()) Write(draft.children[i], branches[i], tree, first + i);
+    const double threshold = set_.scale(draft.column).levels[draft.last_left];
+    for (const auto [child, place] : branches.Write(tree, index, threshold)) {
+      Write(draft.children[child], branches[child], tree, place);
     }
   }
 
@@ -203,9 +202,9 @@ class TreeBuilder {
   double min_leaf_;
   ErrorEstimate estimate_;
   std::unique_ptr<SplitSearch> search_;
+  Branches::Context branching_{.set = set_, .least_weight = kTolerance};
   bool all_many_valued_ = true;
   std::vector<RatedCut> cuts_;
-  std::vector<Sample> scratch_;
 };
 
 class C45 : public Learner {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
@@ -8,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include "absl/container/inlined_vector.h"
 #include "engine/learners/trees/training_set.h"
 
 namespace faultgrid {
@@ -41,18 +43,28 @@ class Histogram {
     } else {
       steps = FillAndSort(samples, column);
     }
+    auto running = PerClass<Count>();
     for (size_t step = 0; step < steps; ++step) {
       Count* bin = &bins_[ranks_[step] * classes()];
-      Count* total = &totals_[step * classes()];
-      for (size_t label = 0; label < classes(); ++label) {
-        total[classes() + label] = total[label] + std::exchange(bin[label], 0);
-      }
+      for (size_t label = 0; label < classes(); ++label) running[label] += bin[label];
+      std::fill_n(bin, classes(), 0);
+      std::copy_n(running.begin(), classes(), &totals_[(step + 1) * classes()]);
     }
     has_missing_ = ranks_[steps - 1] == missing_rank;
     steps_ = steps - has_missing_;
   }
 
   size_t classes() const { return kClasses == kAnyClasses ? classes_ : kClasses; }
+  // A zero for each class, which can live in registers if their number is fixed.
+  template <typename T>
+  auto PerClass() const {
+    if constexpr (kClasses == kAnyClasses) {
+      return absl::InlinedVector<T, 8>(classes_);
+    } else {
+      return std::array<T, kClasses>{};
+    }
+  }
+
   // Of known values. If some are missing, they make one more step after these.
   size_t steps() const { return steps_; }
   bool has_missing() const { return has_missing_; }
@@ -70,8 +82,9 @@ class Histogram {
   // Adds each sample to its bin, and reports its rank.
   template <typename Report>
   void AddToBins(std::span<const Sample> samples, uint32_t column, Report report) {
+    const TrainingSet::ColumnRanks rank_of = set_.ranks(column);
     for (const Sample& sample : samples) {
-      const size_t rank = set_.ranks(sample)[column];
+      const size_t rank = rank_of(sample);
       bins_[rank * classes() + sample.label] += static_cast<Count>(sample.weight);
       report(rank);
     }

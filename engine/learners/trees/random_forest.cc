@@ -84,10 +84,9 @@ class TreeGrower {
       tree_.nodes[index].first = tree_.AddScores(set_.ClassShares(node.samples));
       return;
     }
-    const Branches branches(set_, node, cut->column, cut->lower, scratch_);
-    const uint32_t first = branches.Fork(tree_, index, Threshold(*cut));
-    for (size_t i = 0; i < branches.size(); ++i) {
-      if (!branches[i].samples.empty()) GrowNode(first + i, branches[i], depth + 1);
+    const Branches branches(branching_, node, cut->column, cut->lower);
+    for (const auto [child, place] : branches.Write(tree_, index, Threshold(*cut))) {
+      GrowNode(place, branches[child], depth + 1);
     }
   }
 
@@ -111,15 +110,16 @@ class TreeGrower {
 
   // The midpoint itself belongs to the upper side.
   double Threshold(const Cut& cut) const {
-    const TrainingSet::Scale& scale = set_.scale(cut.column);
-    if (scale.nominal) return 0;
-    return std::nextafter(set_.Midpoint(cut.column, cut.lower, cut.upper), scale.levels[cut.lower]);
+    return std::nextafter(set_.Midpoint(cut.column, cut.lower, cut.upper),
+                          set_.scale(cut.column).levels[cut.lower]);
   }
 
   ForestOptions options_;
   TrainingSet set_;
   std::unique_ptr<SplitSearch> search_;
+  Branches::Context branching_{.set = set_, .least_weight = 0.01};
   std::vector<uint32_t> sample_of_row_;
+  // What every tree starts as.
   Tree seedling_;
 
   Random random_{0};
@@ -127,7 +127,6 @@ class TreeGrower {
   std::vector<uint32_t> columns_;
   std::vector<uint32_t> draws_;
   std::vector<Sample> bag_;
-  std::vector<Sample> scratch_;
 };
 
 class RandomForest : public Learner {

@@ -20,7 +20,7 @@ template <typename Count, size_t kClasses>
 class ColumnSearch {
  public:
   ColumnSearch(const TrainingSet& set, const SplitRules& rules)
-      : set_(set), rules_(rules), histogram_(set) {
+      : set_(set), rules_(rules), histogram_(set), inverses_(set.classes()) {
     if constexpr (kWhole) {
       n_log_n_.resize(set.rows() + 1);
       for (size_t n = 0; n < n_log_n_.size(); ++n) n_log_n_[n] = NLogN(n);
@@ -72,7 +72,7 @@ class ColumnSearch {
     double sum = 0;
     for (size_t label = 0; label < classes(); ++label) {
       const double excess = left[label] * known_weight - known[label] * left_weight;
-      if (known[label] > 0) sum += excess * excess / known[label];
+      sum += excess * excess * inverses_[label];
     }
     return sum >= bits * std::numbers::ln2 * left_weight * (known_weight - left_weight);
   }
@@ -96,6 +96,11 @@ class ColumnSearch {
     if (entropies_.size() < end) entropies_.resize(end);
     const double before = EntropyAfter(0, known, known_weight);
     double least = before - floor;
+    if constexpr (!kWhole) {
+      for (size_t label = 0; label < classes(); ++label) {
+        inverses_[label] = known[label] > 0 ? 1 / known[label] : 0;
+      }
+    }
     for (size_t step = first; step < end; ++step) {
       const bool hopeless =
           !kWhole && !MayGain(before - least - tolerance, step, known, known_weight);
@@ -171,6 +176,8 @@ class ColumnSearch {
   std::vector<double> n_log_n_;
   Histogram<Count, kClasses> histogram_;
   std::vector<double> entropies_;
+  // Of each class's known weight.
+  std::vector<double> inverses_;
   Contingency table_;
   // Of the last threshold found.
   size_t best_step_ = 0;

@@ -69,7 +69,13 @@ double TrainingSet::Midpoint(size_t column, Rank lower, Rank upper) const {
 
 ClassWeights TrainingSet::WeighClasses(std::span<const Sample> samples) const {
   ClassWeights weights(classes_);
-  for (const Sample& sample : samples) weights[sample.label] += sample.weight;
+  // Labels come in long runs, and a run's sum stays in a register.
+  for (size_t i = 0; i < samples.size();) {
+    const uint32_t label = samples[i].label;
+    double run = 0;
+    for (; i < samples.size() && samples[i].label == label; ++i) run += samples[i].weight;
+    weights[label] += run;
+  }
   return weights;
 }
 

@@ -45,6 +45,14 @@ class TrainingSet {
     Rank missing_rank() const { return levels.size(); }
   };
 
+  // Gives each sample's rank in one column.
+  struct ColumnRanks {
+    const Rank* first;
+    size_t stride;
+
+    Rank operator()(const Sample& sample) const { return first[sample.pattern * stride]; }
+  };
+
   TrainingSet(const Dataset& data, std::span<const Row> rows);
 
   size_t rows() const { return rows_; }
@@ -54,10 +62,9 @@ class TrainingSet {
   // In order of label.
   const std::vector<Sample>& samples() const { return samples_; }
 
-  // A rank for each column.
-  const Rank* ranks(const Sample& sample) const { return &ranks_[sample.pattern * width_]; }
+  ColumnRanks ranks(size_t column) const { return {&ranks_[column], width_}; }
 
-  // Halfway between two ranks' values, and in any case less than the upper one.
+  // Halfway between two ranks' values, or the lower one if no double lies between them.
   double Midpoint(size_t column, Rank lower, Rank upper) const;
 
   ClassWeights WeighClasses(std::span<const Sample> samples) const;

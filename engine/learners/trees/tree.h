@@ -9,25 +9,24 @@
 
 namespace faultgrid {
 
-// A decision tree as plain data. It has one form whichever learner grew it.
+// A binary decision tree as plain data. It has one form whichever learner grew it. A category
+// counts as its number, so a split with a branch for each becomes several tests.
 struct Tree {
-  // What a node asks of a row's value. A row that lacks the value for kAtMost or kCategory visits
-  // every child, in proportion to the children's shares.
+  // What sends a row to the left child.
   enum class Test : uint8_t {
     kLeaf,
-    kAtMost,    // Two children: up to the threshold, and above it.
-    kCategory,  // A child for each category of the column.
-    kKnown,     // Two children: known, and missing.
+    kAtMost,  // A value up to the threshold. A row that lacks the value is shared by both children.
+    kKnown,   // Any value that is not missing.
   };
 
   struct Node {
-    Test test = Test::kLeaf;
-    uint32_t column = 0;
     double threshold = 0;
-    // A leaf's first place in `scores`, or a test's first child. Children are adjacent.
+    uint32_t column = 0;
+    // A leaf's first place in `scores`, or a test's left child. The right child follows the left.
     uint32_t first = 0;
-    // This node's part of its parent's training weight.
-    float share = 0;
+    // The part of the training weight that went left.
+    float left_share = 0;
+    Test test = Test::kLeaf;
   };
 
   // The root is first, and children come after their parent.
@@ -37,8 +36,8 @@ struct Tree {
 
   // Adds a run and returns its place.
   uint32_t AddScores(std::span<const double> run);
-  // Makes `node` a test with new leaves as its children, and returns the first of them.
-  uint32_t Fork(uint32_t node, Test test, uint32_t column, double threshold, size_t children);
+  // Makes `node` a test with two new leaves as its children, and returns the left one.
+  uint32_t Fork(uint32_t node, Test test, uint32_t column, double threshold = 0);
 };
 
 // How sums of scores become probabilities.
@@ -59,6 +58,8 @@ class ScoreSums {
     uint32_t node;
     double weight;
   };
+
+  void Descend(const Tree& tree);
 
   std::span<const Column> columns_;
   std::span<const Row> rows_;
