@@ -5,6 +5,7 @@
 #include <limits>
 #include <numbers>
 #include <numeric>
+#include <utility>
 #include <variant>
 
 #include "engine/numeric/matrix.h"
@@ -157,8 +158,9 @@ using ClassTallies = std::vector<std::vector<Tally>>;
 NumericEvidence FitNumeric(const ClassTallies& of_class) {
   std::vector<Tally> all;
   for (const std::vector<Tally>& tallies : of_class) {
-    const auto middle = all.insert(all.end(), tallies.begin(), tallies.end());
-    std::ranges::inplace_merge(all, middle, {}, &Tally::value);
+    std::vector<Tally> merged(all.size() + tallies.size());
+    std::ranges::merge(all, tallies, merged.begin(), {}, &Tally::value, &Tally::value);
+    all = std::move(merged);
   }
   double span = 0;
   size_t gaps = 0;

@@ -9,8 +9,9 @@
 // lets the hidden weights stand still for a block of rows: one matrix product gives the block's
 // sums, each row corrects its own from the last few errors, and a second product applies the steps.
 //
-// A vector holds a few units of each of four networks, a *team*. Teams take turns within each row,
-// so that one computes while another waits for a result.
+// A vector holds a few units of each of four networks, a *team*, and a *strip* is as many vectors
+// as stay in registers. All strips take turns within each row, so that one computes while another
+// waits for a result.
 
 #include "engine/learners/neural/backpropagation.h"
 
