@@ -56,6 +56,7 @@ absl::StatusOr<std::vector<TableFile>> TablesInManifest(const fs::path& folder) 
   ASSIGN_OR_RETURN(const std::string bytes, ReadFile(manifest));
   ASSIGN_OR_RETURN(const auto entries, ReadManifest(bytes, manifest.string()));
   std::vector<TableFile> tables;
+  tables.reserve(entries.size());
   for (const ManifestEntry& entry : entries) tables.push_back(TableAt(folder / entry.file, entry));
   return tables;
 }

@@ -141,7 +141,9 @@ class ArffReader {
       cells_[index] = CellOf(value);
       lowest = index + 1;
     }
-    return absl::OkStatus();
+    for (const absl::string_view cell : cells_) sparse_bytes_ += cell.size();
+    if (sparse_bytes_ <= kMaxFileBytes) return absl::OkStatus();
+    return Error("written in full, the rows pass the limit of 1 GiB", "use a sample of the rows");
   }
 
   // `token` follows a line's values. Only the weight that changes nothing may stand there.
@@ -177,6 +179,8 @@ class ArffReader {
   RawTable table_;
   // The current row.
   std::vector<absl::string_view> cells_;
+  // What the sparse rows so far would take if they omitted nothing.
+  size_t sparse_bytes_ = 0;
 };
 
 }  // namespace

@@ -59,6 +59,7 @@ std::vector<size_t> ColumnsNamed(const RawTable& table, absl::string_view name) 
 
 std::string ColumnChoices(const RawTable& table) {
   std::vector<std::string> names;
+  names.reserve(table.columns.size());
   for (const RawColumn& column : table.columns) names.push_back(column.name);
   return absl::StrCat("the columns are ", QuotedList(names));
 }

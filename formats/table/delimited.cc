@@ -127,7 +127,8 @@ absl::Status CheckWidth(const RecordReader& reader, const RawTable& table) {
 void DropTotalsRow(RawTable& table) {
   if (table.rows() < 2) return;
   const size_t last = table.rows() - 1;
-  const Cells& first_cells = table.columns[0].cells;
+  const auto is_filled = [&](const RawColumn& column) { return !column.cells[last].empty(); };
+  const Cells& first_cells = std::ranges::find_if(table.columns, is_filled)->cells;
   if (!IsTotalsName(first_cells[last])) return;
   for (size_t row = 0; row < last; ++row) {
     if (first_cells[row] == first_cells[last]) return;

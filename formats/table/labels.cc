@@ -130,8 +130,9 @@ absl::StatusOr<std::vector<size_t>> FindCandidates(const RawTable& table,
 // Several candidates leave no doubt if they agree on every row. Then a flag goes before a count.
 absl::StatusOr<Labels> ReadAgreedLabels(const RawTable& table, std::vector<size_t> candidates,
                                         const std::string& positive) {
-  std::ranges::stable_partition(candidates,
-                                [&](size_t i) { return !HoldsNumbers(table.columns[i]); });
+  const auto flag =
+      std::ranges::find_if(candidates, [&](size_t i) { return !HoldsNumbers(table.columns[i]); });
+  if (flag != candidates.end()) std::iter_swap(candidates.begin(), flag);
   absl::StatusOr<Labels> labels = ReadLabels(table, candidates[0], positive);
   const bool agree = std::all_of(candidates.begin() + 1, candidates.end(), [&](size_t column) {
     const absl::StatusOr<Labels> other = ReadLabels(table, column, "");
@@ -139,6 +140,7 @@ absl::StatusOr<Labels> ReadAgreedLabels(const RawTable& table, std::vector<size_
   });
   if (agree) return labels;
   std::vector<std::string> names;
+  names.reserve(candidates.size());
   for (const size_t column : candidates) names.push_back(table.columns[column].name);
   return table.HeaderError(absl::StrCat("the label could be any of ", QuotedList(names)),
                            "choose one with --label, under a name that no other column has");

@@ -9,7 +9,7 @@
 #include "absl/strings/string_view.h"
 #include "formats/text/cells.h"
 
-struct csv_parser;
+struct csv_parser;  // NOLINT(readability-identifier-naming): libcsv's.
 
 namespace faultgrid {
 

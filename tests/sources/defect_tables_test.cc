@@ -4,6 +4,7 @@
 
 #include <atomic>
 #include <cstdlib>
+#include <cstring>
 #include <mutex>
 #include <thread>
 
@@ -23,7 +24,7 @@ using ::testing::HasSubstr;
 using ::testing::IsEmpty;
 using ::testing::SizeIs;
 
-const std::string kContent = "loc,wmc,x\n10,1,bad\n20,2,good\n";
+constexpr char kContent[] = "loc,wmc,x\n10,1,bad\n20,2,good\n";
 
 ManifestEntry Entry(const std::string& name, const std::string& path) {
   return {.file = name + ".csv",
@@ -52,7 +53,7 @@ class Fetch : public testing::Test {
     thread_.join();
   }
 
-  absl::Status Run() { return FetchTables(tables, options); }
+  absl::Status FetchAll() { return FetchTables(tables, options); }
   std::string Content(const std::string& name) { return Must(ReadFile(folder.path() / name)); }
   // Each as its target and its Range header, since the last call.
   std::vector<std::string> Requests() {
@@ -75,10 +76,11 @@ class Fetch : public testing::Test {
     if (request.path.ends_with("absent")) {
       response.status = 404;
     } else if (breaks_off) {
-      response.set_content_provider(kContent.size(), "text/csv", [](size_t, size_t, auto& sink) {
-        sink.write(kContent.data(), 12);
-        return false;
-      });
+      response.set_content_provider(std::strlen(kContent), "text/csv",
+                                    [](size_t, size_t, auto& sink) {
+                                      sink.write(kContent, 12);
+                                      return false;
+                                    });
     } else {
       response.set_content(request.path.ends_with("changed") ? "other" : kContent, "text/csv");
     }
@@ -94,10 +96,10 @@ TEST_F(Fetch, MakesAFolderThatCanBeReadAndAsksForNothingTwice) {
   tables.push_back(Entry("b", "D''/b #1.csv"));
   options.folder /= "new";
   options.only = {"B"};
-  Must(Run());
+  Must(FetchAll());
   EXPECT_THAT(Requests(), ElementsAre("/o/r/c0/D%27%27/b%20%231.csv"));
   options.only = {"a"};
-  Must(Run());
+  Must(FetchAll());
 
   const std::vector<TableFile> files = Must(FindTableFiles({options.folder}, {}));
   ASSERT_THAT(files, SizeIs(2));
@@ -110,7 +112,7 @@ TEST_F(Fetch, MakesAFolderThatCanBeReadAndAsksForNothingTwice) {
     EXPECT_EQ(Must(step.outcome), DownloadOutcome::kAlreadyThere);
     reports.push_back(absl::StrCat(step.name, " ", step.done, "/", step.total));
   };
-  Must(Run());
+  Must(FetchAll());
   EXPECT_THAT(Requests(), ElementsAre("/o/r/c0/a"));
   EXPECT_THAT(reports, ElementsAre("a 1/2", "b 2/2"));
 }
@@ -118,22 +120,22 @@ TEST_F(Fetch, MakesAFolderThatCanBeReadAndAsksForNothingTwice) {
 TEST_F(Fetch, StopsAtABrokenTransferAndResumesIt) {
   tables.push_back(Entry("b", "b"));
   breaks_off = true;
-  EXPECT_TRUE(absl::IsUnavailable(Run()));
+  EXPECT_TRUE(absl::IsUnavailable(FetchAll()));
   EXPECT_FALSE(Exists(folder.path() / "a.csv"));
   breaks_off = false;
-  Must(Run());
+  Must(FetchAll());
   EXPECT_THAT(Requests(), ElementsAre("/o/r/c0/a", "/o/r/c0/abytes=12-", "/o/r/c0/b"));
   EXPECT_EQ(Content("a.csv"), kContent);
 }
 
 TEST_F(Fetch, RecoversFromAnyPartialFileWithOrWithoutRanges) {
+  const std::string whole = kContent;
   for (const bool ranges : {true, false}) {
-    for (const std::string& part :
-         {kContent.substr(0, 5), kContent, kContent + "x", std::string("junk")}) {
+    for (const std::string& part : {whole.substr(0, 5), whole, whole + "x", std::string("junk")}) {
       honours_ranges = ranges;
       std::filesystem::remove(folder.path() / "a.csv");
       const auto part_file = folder.Write("a.csv.part", part);
-      EXPECT_EQ(Run(), absl::OkStatus()) << part;
+      EXPECT_EQ(FetchAll(), absl::OkStatus()) << part;
       EXPECT_EQ(Content("a.csv"), kContent);
       EXPECT_FALSE(Exists(part_file));
     }
@@ -142,7 +144,7 @@ TEST_F(Fetch, RecoversFromAnyPartialFileWithOrWithoutRanges) {
 
 TEST_F(Fetch, ABadTableLeavesNothingBehindAndSparesTheOthers) {
   tables = {Entry("x", "changed"), Entry("y", "absent"), Entry("a", "a")};
-  EXPECT_THAT(std::string(Run().message()),
+  EXPECT_THAT(std::string(FetchAll().message()),
               AllOf(HasSubstr("2 of 3 tables"), HasSubstr("SHA-256")));
   EXPECT_THAT(Must(FindTableFiles({folder.path()}, {})), SizeIs(1));
   EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder.path()), {}), 2);
@@ -151,7 +153,7 @@ TEST_F(Fetch, ABadTableLeavesNothingBehindAndSparesTheOthers) {
 TEST_F(Fetch, LeavesTheUsersFilesAlone) {
   for (const char* name : {"a.csv", "MANIFEST.tsv"}) {
     folder.Write(name, "file\nmine.csv\n");
-    const absl::Status status = Run();
+    const absl::Status status = FetchAll();
     EXPECT_TRUE(absl::IsAlreadyExists(status));
     EXPECT_THAT(std::string(status.message()), HasSubstr(name));
     EXPECT_EQ(Content(name), "file\nmine.csv\n");

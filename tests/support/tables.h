@@ -18,6 +18,7 @@ inline std::string RefusalOf(const std::string& text, const TableOptions& option
 
 inline std::vector<std::string> PredictorNames(const DefectTable& table) {
   std::vector<std::string> names;
+  names.reserve(table.predictors.size());
   for (const Column& column : table.predictors) names.push_back(column.name);
   return names;
 }

@@ -25,8 +25,7 @@ std::string Repeated(const std::string& text, size_t times) {
 TEST(Delimited, EveryWayOfSavingGivesTheSameTable) {
   for (const char* text : {
            "file,loc,rate,bug\né.c,1200,0.5,2\nb.c,7,-1.25,0\n",
-           "\xEF\xBB\xBF"
-           "file,loc,rate,bug\r\né.c,1200,0.5,2\r\nb.c,7,-1.25,0",
+           "\uFEFFfile,loc,rate,bug\r\né.c,1200,0.5,2\r\nb.c,7,-1.25,0",
            "file,loc,rate,bug\ré.c,1200,0.5,2\rb.c,7,-1.25,0\r",
            "file\tloc\trate\tbug\né.c\t1,200\t0.5\t2\nb.c\t7\t-1.25\t0\n",
            "file;loc;rate;bug\né.c;1.200;0,5;2\nb.c;7;-1,25;0\n",
@@ -36,7 +35,7 @@ TEST(Delimited, EveryWayOfSavingGivesTheSameTable) {
            "\nfile,loc,rate,bug\n\né.c,1200,0.5,2\n,,,\n  \nb.c,7,-1.25,0\n\n",
            "Metrics, second draft\nfile,loc,rate,bug\né.c,1200,0.5,2\nb.c,7,-1.25,0\n",
            "Report;;;\nYear;2024;;\n;;;\nfile;loc;rate;bug\né.c;1200;0,5;2\nb.c;7;-1,25;0\n",
-           ",file,loc,rate,bug,\n,é.c,1200,0.5,2,\n,b.c,7,-1.25,0,,\n",
+           ",file,loc,rate,bug,\n,é.c,1200,0.5,2,\n,b.c,7,-1.25,0,,\n,Sum:,1207,,2\n",
            "file,loc,rate,bug\né.c,1200,0.5,2\nb.c,7,-1.25,0\nTotal,1207,-0.75,2\n",
            "\"file\",\"loc\",rate,bug\n\"é.c\", \"1,200\" ,\"0.5\",\"2\"\nb.c,7,-1.25,0\n",
            "bug,loc,rate,file\n2,1200,.5,é.c\n0,7,-1.25,b.c\n",
