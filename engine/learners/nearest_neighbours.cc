@@ -213,7 +213,7 @@ class NearestNeighbours : public Learner {
 double SecondsPerFold(const Settings& settings, const TableShape& shape) {
   const auto cells = static_cast<double>(shape.distinct_rows * shape.columns);
   const auto queries = static_cast<double>(shape.rows) / 10;
-  return 1e-8 * cells + queries * (3e-9 * std::sqrt(cells) + 2e-7 * settings.at("k"));
+  return 6e-9 * cells + queries * (2e-9 * std::sqrt(cells) + 2e-7 * settings.at("k"));
 }
 
 }  // namespace

@@ -142,7 +142,7 @@ double MetaFeatureSeconds(const TableShape& shape) {
   const auto columns = static_cast<double>(shape.columns);
   const auto cells = static_cast<double>(shape.distinct_rows) * columns;
   const auto searches = static_cast<double>(2 * shape.rows + 4 * shape.distinct_rows);
-  return 1e-8 * std::pow(columns, 3) + 5e-8 * cells + 3e-9 * searches * std::sqrt(cells);
+  return 1e-9 * std::pow(columns, 3) + 5e-8 * cells + 3e-9 * searches * std::sqrt(cells);
 }
 
 }  // namespace faultgrid
