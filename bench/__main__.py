@@ -4,10 +4,11 @@ import argparse
 import subprocess
 import sys
 
+from bench import check_meta_features
 from bench.common.errors import BenchError
 from bench.grid import parity, speed
 
-BENCHMARKS = {"grid": speed, "parity": parity}
+BENCHMARKS = {"grid": speed, "parity": parity, "meta-features": check_meta_features}
 
 
 def main(words: list[str]) -> None:

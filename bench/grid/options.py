@@ -1,4 +1,4 @@
-"""The options that `grid` and `parity` share."""
+"""The options that the benchmarks on defect tables share."""
 
 import argparse
 import os
@@ -11,6 +11,11 @@ from bench.grid.corpus import Table, read_manifest
 
 
 def add_common_arguments(parser: argparse.ArgumentParser, learners: Sequence[str]) -> None:
+    add_table_arguments(parser)
+    add_selection(parser, "--learners", learners)
+
+
+def add_table_arguments(parser: argparse.ArgumentParser) -> None:
     data = os.environ.get("FAULTGRID_DATA")
     parser.add_argument(
         "folder",
@@ -21,7 +26,6 @@ def add_common_arguments(parser: argparse.ArgumentParser, learners: Sequence[str
     )
     add_binary_argument(parser)
     parser.add_argument("--tables", type=lambda text: text.split(","), help="only these, by name")
-    add_selection(parser, "--learners", learners)
 
 
 def add_selection(parser: argparse.ArgumentParser, option: str, known: Sequence[str]) -> None:
