@@ -102,33 +102,38 @@ absl::StatusOr<std::vector<MetaFeature>> ComputeMetaFeatures(const Dataset& data
   }
 
   const Points points = MakePoints(data, data.AllRows());
-  const auto attributes = static_cast<double>(data.columns().size());
+  const Measured rows{points.rows()};
+  const Measured classes{2};
+  const Measured attributes{static_cast<double>(data.columns().size())};
+  const Measured binary_attributes{BinaryAttributes(data)};
   const auto [skewness, kurtosis, multiple_correlation, sd_ratio, f1, f1v] = MeasureMoments(points);
   const auto [f2, f3, f4] = MeasureOverlap(points);
   const auto [l1, l2, l3] = MeasureLinearity(points, SeedOfPart(seed, kMixtures));
   const auto [n1, n2, n3, n4, t1] = MeasureAllOrSample(data, points, seed);
-  const std::array<Measured, kNames.size()> measures = {{{points.rows()},
-                                                         {2},
-                                                         {attributes},
-                                                         {BinaryAttributes(data)},
-                                                         skewness,
-                                                         kurtosis,
-                                                         multiple_correlation,
-                                                         sd_ratio,
-                                                         f1,
-                                                         f1v,
-                                                         f2,
-                                                         f3,
-                                                         f4,
-                                                         l1,
-                                                         l2,
-                                                         l3,
-                                                         n1,
-                                                         n2,
-                                                         n3,
-                                                         n4,
-                                                         t1,
-                                                         {points.rows() / attributes}}};
+  const Measured t2{rows.value / attributes.value};
+  const auto measures = std::array{rows,
+                                   classes,
+                                   attributes,
+                                   binary_attributes,
+                                   skewness,
+                                   kurtosis,
+                                   multiple_correlation,
+                                   sd_ratio,
+                                   f1,
+                                   f1v,
+                                   f2,
+                                   f3,
+                                   f4,
+                                   l1,
+                                   l2,
+                                   l3,
+                                   n1,
+                                   n2,
+                                   n3,
+                                   n4,
+                                   t1,
+                                   t2};
+  static_assert(measures.size() == kNames.size());
 
   std::vector<MetaFeature> features;
   features.reserve(kNames.size());

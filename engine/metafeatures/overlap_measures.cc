@@ -17,7 +17,7 @@ struct Box {
   std::vector<double> low;
   std::vector<double> high;
 
-  bool Excludes(size_t j, double value) const { return (value < low[j]) | (value > high[j]); }
+  bool Excludes(size_t j, double value) const { return value < low[j] || value > high[j]; }
 };
 
 Box BoxAround(const Points& points, std::span<const uint32_t> members) {

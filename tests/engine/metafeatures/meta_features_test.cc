@@ -277,7 +277,7 @@ TEST(MetaFeatures, ChangeOnlyWithTheirVersion) {
                 {"multiple_correlation", 0.7498725},
                 {"sd_ratio", 1.055402},
                 {"f1", 1.597233},
-                {"f1v", 10.13537},
+                {"f1v", 10.135367},
                 {"f2", 0.0909567},
                 {"f3", 0.4416667},
                 {"f4", 0.6916667},
