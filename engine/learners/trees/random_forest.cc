@@ -25,6 +25,11 @@ struct ForestOptions {
     return features > 0 ? std::min(features, columns) : std::bit_width(columns);
   }
 
+  // At the default of one row per leaf, even a fraction of a row may make a branch.
+  SplitRules Rules() const {
+    return {.min_branch = leaf > 1 ? leaf : 0, .missing = MissingRule::kSpread};
+  }
+
   int trees;
   size_t features;
   int depth;
@@ -37,8 +42,7 @@ class TreeGrower {
   TreeGrower(const Dataset& data, std::span<const Row> rows, const ForestOptions& options)
       : options_(options),
         set_(data, rows),
-        search_(SplitSearch::Create(set_,
-                                    {.min_branch = options.leaf, .missing = MissingRule::kSpread})),
+        search_(SplitSearch::Create(set_, options.Rules())),
         columns_(set_.columns()) {
     for (uint32_t i = 0; i < set_.samples().size(); ++i) {
       sample_of_row_.insert(sample_of_row_.end(), static_cast<size_t>(set_.samples()[i].weight), i);
