@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(faultgrid VERSION 0.1.0 LANGUAGES C CXX)
+project(faultgrid LANGUAGES C CXX)
 
 option(FAULTGRID_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(FAULTGRID_WERROR "Treat compiler warnings as errors" OFF)
@@ -10,20 +10,42 @@ include(cmake/Dependencies.cmake)
 include(cmake/Embed.cmake)
 include(cmake/Layers.cmake)
 
+add_subdirectory(proto)
+
 # A layer may include only the layers that it names under USES.
 faultgrid_layer(base
-  PUBLIC absl::status absl::statusor absl::strings absl::time
+  PUBLIC absl::status absl::statusor absl::strings absl::str_format absl::time
   PRIVATE OpenSSL::Crypto)
-faultgrid_layer(engine
+faultgrid_layer(system USES base
+  PUBLIC absl::function_ref)
+faultgrid_layer(engine USES base
   PUBLIC absl::status absl::statusor absl::span absl::strings absl::str_format
          absl::flat_hash_map absl::flat_hash_set
   PRIVATE Eigen3::Eigen PkgConfig::Highway Boost::boost XGBoost::XGBoost)
-faultgrid_layer(formats USES engine
+faultgrid_layer(formats USES base engine
   PRIVATE Boost::boost ${CSV_LIBRARY} FastFloat::fast_float nlohmann_json::nlohmann_json)
-faultgrid_layer(sources USES base engine formats
+faultgrid_layer(sources USES base system engine formats
   PRIVATE absl::cleanup CURL::libcurl)
 faultgrid_embed(faultgrid_sources DefectTablesManifest sources/defect_tables.tsv)
 faultgrid_embed(faultgrid_sources DefectTablesCredits sources/defect_tables_credits.txt)
+faultgrid_layer(examples USES base)
+faultgrid_layer(protocol USES base system engine
+  PUBLIC faultgrid_proto_services
+  PRIVATE nlohmann_json::nlohmann_json)
+faultgrid_layer(storage USES base system
+  PUBLIC faultgrid_proto
+  PRIVATE PkgConfig::RocksDB)
+faultgrid_layer(worker USES base system engine protocol
+  PUBLIC absl::synchronization)
+faultgrid_layer(coordinator USES base system engine protocol storage
+  PUBLIC absl::btree absl::synchronization
+  PRIVATE OpenSSL::Crypto)
+faultgrid_layer(client USES base system engine examples formats sources protocol
+  PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
+faultgrid_layer(program USES base system formats protocol client coordinator worker)
+
+add_executable(faultgrid program/main.cc)
+target_link_libraries(faultgrid PRIVATE faultgrid_program)
 
 if(BUILD_TESTING)
   add_subdirectory(tests)

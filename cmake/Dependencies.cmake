@@ -5,11 +5,18 @@ find_package(Threads REQUIRED)
 
 find_package(absl REQUIRED)
 find_package(Boost REQUIRED)
+find_package(CLI11 REQUIRED)
 find_package(CURL 7.85 REQUIRED)
 find_package(Eigen3 3.4 REQUIRED)
 find_package(FastFloat REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(OpenSSL REQUIRED)
+
+pkg_check_modules(gRPC REQUIRED IMPORTED_TARGET grpc++)
+pkg_check_modules(Protobuf REQUIRED IMPORTED_TARGET protobuf)
+pkg_check_modules(RocksDB REQUIRED IMPORTED_TARGET rocksdb)
+find_program(PROTOC protoc REQUIRED)
+find_program(GRPC_CPP_PLUGIN grpc_cpp_plugin REQUIRED)
 
 # Vector code is compiled for AVX-512, AVX2 and the baseline, or for NEON, and chosen at run time.
 # The bits below HWY_AVX3 are the refinements of AVX-512, whichever this Highway knows.

@@ -19,6 +19,7 @@ function(faultgrid_layer name)
     faultgrid_check_includes(${file} "${name};${ARG_USES}")
   endforeach()
 
+  list(FILTER files EXCLUDE REGEX "/main\\.cc$")
   list(TRANSFORM ARG_USES PREPEND faultgrid_)
   add_library(faultgrid_${name} STATIC ${files})
   target_include_directories(faultgrid_${name} PUBLIC ${PROJECT_SOURCE_DIR})

@@ -10,7 +10,7 @@ packages=(
   libboost-dev libeigen3-dev libhwy-dev libxgboost-dev
   libcsv-dev libfast-float-dev nlohmann-json3-dev
   libcpp-httplib-dev libcurl4-openssl-dev
-  libcli11-dev libspdlog-dev
+  libcli11-dev
   libgmock-dev libgtest-dev python3-pytest
   "$@"
 )

@@ -6,10 +6,11 @@
 #include "absl/container/flat_hash_set.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
-#include "engine/base/status_macros.h"
+#include "base/status_macros.h"
+#include "base/wording.h"
 #include "formats/text/input.h"
 #include "formats/text/utf8.h"
-#include "sources/files.h"
+#include "system/files.h"
 
 namespace faultgrid {
 namespace {

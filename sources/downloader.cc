@@ -11,10 +11,10 @@
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "base/digest.h"
-#include "engine/base/status_macros.h"
+#include "base/status_macros.h"
 #include "formats/text/input.h"
 #include "formats/text/utf8.h"
-#include "sources/files.h"
+#include "system/files.h"
 
 namespace faultgrid {
 namespace {

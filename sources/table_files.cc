@@ -9,12 +9,12 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
-#include "engine/base/status_macros.h"
+#include "base/status_macros.h"
 #include "formats/table/column_names.h"
 #include "formats/table/manifest.h"
 #include "formats/text/unique_names.h"
 #include "formats/text/utf8.h"
-#include "sources/files.h"
+#include "system/files.h"
 
 namespace faultgrid {
 namespace {

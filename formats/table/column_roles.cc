@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "engine/base/status_macros.h"
+#include "base/status_macros.h"
 #include "engine/data/dataset.h"
 #include "formats/table/column_names.h"
 #include "formats/table/column_values.h"

@@ -4,7 +4,8 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "engine/base/status_macros.h"
+#include "base/status_macros.h"
+#include "base/wording.h"
 #include "formats/table/arff.h"
 #include "formats/table/column_roles.h"
 #include "formats/table/column_values.h"

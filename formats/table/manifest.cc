@@ -9,7 +9,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
-#include "engine/base/status_macros.h"
+#include "base/status_macros.h"
 #include "formats/output/sheet.h"
 #include "formats/table/column_names.h"
 #include "formats/text/input.h"

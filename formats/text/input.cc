@@ -15,10 +15,6 @@ absl::Status InputError(absl::string_view file_name, size_t line, absl::string_v
       absl::StrCat(Printable(file_name), ":", line, ": ", problem, "; ", remedy));
 }
 
-absl::Status TooLargeError(absl::string_view file_name) {
-  return InputError(file_name, 1, "the file is larger than the limit of 1 GiB", "use a part of it");
-}
-
 absl::Status TooWideError(absl::string_view file_name, size_t line) {
   return InputError(file_name, line, "the table has more columns than the limit of 10,000",
                     "remove some columns");
@@ -42,12 +38,11 @@ std::string QuotedList(const std::vector<std::string>& texts) {
   return list;
 }
 
-std::string Counted(size_t count, absl::string_view noun) {
-  return absl::StrCat(count, " ", noun, count == 1 ? "" : "s");
-}
-
 absl::StatusOr<absl::string_view> TextOf(absl::string_view bytes, absl::string_view file_name) {
-  if (bytes.size() > kMaxFileBytes) return TooLargeError(file_name);
+  if (bytes.size() > kMaxFileBytes) {
+    return InputError(file_name, 1, "the file is larger than the limit of 1 GiB",
+                      "use a part of it");
+  }
   if (absl::StartsWith(bytes, "\xFF\xFE") || absl::StartsWith(bytes, "\xFE\xFF")) {
     return InputError(file_name, 1, "the file is in UTF-16",
                       "save it as UTF-8, or convert it with `iconv -f UTF-16 -t UTF-8`");

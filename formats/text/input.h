@@ -17,8 +17,6 @@ inline constexpr size_t kMaxColumns = 10'000;
 // InvalidArgument: "<file_name>:<line>: <problem>; <remedy>".
 absl::Status InputError(absl::string_view file_name, size_t line, absl::string_view problem,
                         absl::string_view remedy);
-// For a file of more than kMaxFileBytes.
-absl::Status TooLargeError(absl::string_view file_name);
 // For a line of more than kMaxColumns.
 absl::Status TooWideError(absl::string_view file_name, size_t line);
 
@@ -26,8 +24,6 @@ absl::Status TooWideError(absl::string_view file_name, size_t line);
 std::string Quoted(absl::string_view text);
 // The first few of `texts`, each Quoted.
 std::string QuotedList(const std::vector<std::string>& texts);
-// "1 row", "2 rows".
-std::string Counted(size_t count, absl::string_view noun);
 
 // `bytes` without a byte order mark. Refuses what is too large, UTF-16, or no text at all.
 absl::StatusOr<absl::string_view> TextOf(absl::string_view bytes, absl::string_view file_name);

@@ -10,8 +10,8 @@
 
 #include "absl/strings/str_cat.h"
 #include "base/digest.h"
-#include "sources/files.h"
 #include "sources/table_files.h"
+#include "system/files.h"
 #include "tests/support/status.h"
 #include "tests/support/temporary_folder.h"
 

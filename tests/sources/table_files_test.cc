@@ -10,7 +10,7 @@
 #include "formats/table/column_names.h"
 #include "formats/table/delimited.h"
 #include "sources/defect_tables.h"
-#include "sources/files.h"
+#include "system/files.h"
 #include "tests/support/tables.h"
 #include "tests/support/temporary_folder.h"
 

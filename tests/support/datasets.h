@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "engine/base/random.h"
+#include "base/random.h"
 #include "engine/data/dataset.h"
 #include "tests/support/status.h"
 

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <filesystem>
+#include <ostream>
 #include <string>
 
+#include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
 
@@ -20,7 +22,14 @@ absl::StatusOr<std::string> ReadFile(const std::filesystem::path& path);
 absl::Status WriteFileAtomically(const std::filesystem::path& path, absl::string_view bytes,
                                  std::filesystem::perms permissions);
 
-// rw-r--r--
+// Writes an ordinary output file, with the permissions that the user's umask allows.
+absl::Status WriteFile(const std::filesystem::path& path,
+                       absl::FunctionRef<void(std::ostream&)> write);
+
+// Makes the folder and its parents, unless they exist.
+absl::Status MakeFolder(const std::filesystem::path& path);
+
+inline constexpr auto kOwnerOnly = static_cast<std::filesystem::perms>(0600);
 inline constexpr auto kPublicFile = static_cast<std::filesystem::perms>(0644);
 
 // "<path>: cannot <action>: <what the errno value means>".

@@ -1,0 +1,34 @@
+#include <iostream>
+
+#include "absl/strings/str_cat.h"
+#include "base/wording.h"
+#include "client/cli/commands.h"
+#include "client/cli/terminal.h"
+#include "sources/defect_tables.h"
+
+namespace faultgrid {
+
+absl::Status Run(const FetchDataCommand& command) {
+  ProgressBar bar;
+  size_t downloaded = 0;
+  size_t present = 0;
+  FetchOptions options = {.folder = command.folder, .only = command.only};
+  if (command.mirror) options.mirror = *command.mirror;
+  options.progress = [&](const FetchProgress& progress) {
+    if (progress.outcome.ok()) {
+      ++(*progress.outcome == DownloadOutcome::kDownloaded ? downloaded : present);
+    }
+    bar.Draw(static_cast<double>(progress.done) / static_cast<double>(progress.total),
+             progress.name);
+  };
+  const absl::Status status = FetchDefectTables(options);
+  bar.Wipe();
+  if (downloaded + present > 0) {
+    std::cout << DefectTablesCredits() << std::endl;
+    Say(absl::StrCat("Downloaded ", Counted(downloaded, "table"), ", and ", present,
+                     " were already there. Next: faultgrid grid ", command.folder.string()));
+  }
+  return status;
+}
+
+}  // namespace faultgrid

@@ -1,0 +1,105 @@
+#include "client/grid/request.h"
+
+#include <algorithm>
+#include <atomic>
+#include <thread>
+#include <utility>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_split.h"
+#include "base/status_macros.h"
+#include "engine/learners/catalog.h"
+#include "protocol/limits.h"
+#include "protocol/table_message.h"
+#include "system/process.h"
+
+namespace faultgrid {
+namespace {
+
+constexpr uint32_t kDefaultFolds = 10;
+// Each holds a whole table in memory.
+constexpr size_t kMaxReaders = 8;
+
+struct PackedTable {
+  v1::TableInfo info;
+  Digest hash;
+  std::string blob;
+};
+
+absl::StatusOr<v1::Folds> ParseFolds(const GridOptions& options) {
+  v1::Folds folds;
+  folds.set_rule(v1::FOLD_RULE_GROUPED);
+  folds.set_count(kDefaultFolds);
+  folds.set_seed(options.seed);
+  for (const absl::string_view word : absl::StrSplit(absl::AsciiStrToLower(options.folds), ':')) {
+    if (uint32_t count = 0; absl::SimpleAtoi(word, &count) && count >= 2 && count <= kMaxFolds) {
+      folds.set_count(count);
+    } else if (word == "dealt") {
+      folds.set_rule(v1::FOLD_RULE_DEALT);
+    } else if (word != "grouped") {
+      return absl::InvalidArgumentError(
+          absl::StrCat("--folds takes grouped or dealt, a count from 2 to ", kMaxFolds,
+                       ", or both as in dealt:5; not '", options.folds, "'"));
+    }
+  }
+  return folds;
+}
+
+absl::StatusOr<PackedTable> Pack(const TableSource& source) {
+  ASSIGN_OR_RETURN(DefectTable table, source.read());
+  ASSIGN_OR_RETURN(const Dataset data,
+                   Dataset::Create(std::move(table.predictors), std::move(table.labels), 2));
+  PackedTable packed{.blob = ToMessage(data, table.row_numbers).SerializeAsString()};
+  packed.hash = Digest::Of(packed.blob);
+  v1::TableInfo& info = packed.info;
+  info.set_name(source.name);
+  info.set_family(source.family);
+  info.set_blob(packed.hash.bytes());
+  info.set_rows(data.rows());
+  info.set_distinct_rows(data.patterns().size());
+  info.set_defective_rows(std::ranges::count(data.labels(), kDefective));
+  info.set_columns(data.columns().size());
+  info.mutable_notes()->Add(table.notes.begin(), table.notes.end());
+  return packed;
+}
+
+std::vector<absl::StatusOr<PackedTable>> PackAll(const std::vector<TableSource>& tables) {
+  std::vector<absl::StatusOr<PackedTable>> packed(tables.size());
+  std::atomic<size_t> next = 0;
+  std::vector<std::thread> readers(
+      std::min<size_t>({tables.size(), kMaxReaders, size_t(UsableCpus())}));
+  for (std::thread& reader : readers) {
+    reader = std::thread([&] {
+      for (size_t i = next++; i < tables.size(); i = next++) packed[i] = Pack(tables[i]);
+    });
+  }
+  for (std::thread& reader : readers) reader.join();
+  return packed;
+}
+
+}  // namespace
+
+absl::StatusOr<GridRequest> MakeGridRequest(const std::vector<TableSource>& tables,
+                                            const GridOptions& options) {
+  GridRequest request;
+  v1::GridSpec& spec = *request.spec.mutable_grid();
+  ASSIGN_OR_RETURN(const std::vector<LearnerChoice> learners, ParseLearners(options.learners));
+  for (const LearnerChoice& learner : learners) spec.add_learners(learner.Name());
+  ASSIGN_OR_RETURN(*spec.mutable_folds(), ParseFolds(options));
+  spec.set_repeats(options.repeats);
+  spec.set_skip_meta_features(options.skip_meta_features);
+
+  for (absl::StatusOr<PackedTable>& table : PackAll(tables)) {
+    if (!table.ok()) {
+      spec.add_unreadable_tables(Printable(std::string(table.status().message())));
+      continue;
+    }
+    *spec.add_tables() = std::move(table->info);
+    request.blobs.emplace(table->hash, std::move(table->blob));
+  }
+  return request;
+}
+
+}  // namespace faultgrid

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "absl/status/status.h"
+#include "coordinator/plans/plan.h"
+#include "faultgrid/v1/grid.pb.h"
+
+namespace faultgrid {
+
+// Cross-validates every learner on every table, and assembles the meta-base.
+absl::Status PlanGrid(const v1::GridSpec& spec, PlanContext& context);
+
+}  // namespace faultgrid

@@ -1,0 +1,55 @@
+#include <malloc.h>
+#include <sys/prctl.h>
+
+#include <cstdlib>
+#include <exception>
+#include <iostream>
+#include <variant>
+
+#include "absl/strings/str_cat.h"
+#include "absl/synchronization/mutex.h"
+#include "base/status_macros.h"
+#include "client/cli/parse.h"
+#include "client/cli/terminal.h"
+#include "program/servers.h"
+
+namespace faultgrid {
+namespace {
+
+void SetUpProcess() {
+  // A process that was started through /proc/self/exe would be listed as "exe".
+  prctl(PR_SET_NAME, "faultgrid");
+  // Each arena reserves 64 MiB of address space, which counts against `ulimit -v`.
+  mallopt(M_ARENA_MAX, 2);
+  // Debian's Abseil would otherwise keep a graph of all locks.
+  absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
+  // gRPC would print its own version of errors that the commands explain.
+  setenv("GRPC_VERBOSITY", "NONE", /*replace=*/0);
+}
+
+absl::Status ParseAndRun(int argc, const char* const* argv) try {
+  ASSIGN_OR_RETURN(const std::optional<Command> command, ParseCommandLine(argc, argv));
+  if (command) RETURN_IF_ERROR(std::visit([](const auto& one) { return Run(one); }, *command));
+  if (!std::cout.flush()) return absl::DataLossError("cannot write to standard output");
+  return absl::OkStatus();
+} catch (const std::bad_alloc&) {
+  return absl::ResourceExhaustedError("out of memory");
+} catch (const std::exception& error) {
+  return absl::InternalError(error.what());
+}
+
+int ExitStatus(const absl::Status& status) {
+  if (status.ok()) return 0;
+  if (absl::IsInvalidArgument(status) || absl::IsNotFound(status)) return 2;
+  return absl::IsCancelled(status) ? 130 : 1;
+}
+
+}  // namespace
+}  // namespace faultgrid
+
+int main(int argc, char** argv) {
+  faultgrid::SetUpProcess();
+  const absl::Status status = faultgrid::ParseAndRun(argc, argv);
+  if (!status.ok()) faultgrid::Say(absl::StrCat("faultgrid: ", status.message()));
+  return faultgrid::ExitStatus(status);
+}

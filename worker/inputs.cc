@@ -1,0 +1,40 @@
+#include "worker/inputs.h"
+
+#include <algorithm>
+
+#include "base/messages.h"
+#include "base/status_macros.h"
+#include "protocol/table_message.h"
+
+namespace faultgrid {
+namespace {
+
+// A value, its rank and at worst a level for each cell, and some bookkeeping for each column.
+size_t MemoryOf(const Dataset& data) { return data.columns().size() * (data.rows() * 20 + 256); }
+
+}  // namespace
+
+absl::StatusOr<std::string> Inputs::Blob(const std::string& hash) const {
+  ASSIGN_OR_RETURN(const Digest digest, Digest::FromBytes(hash));
+  return fetch_(digest);
+}
+
+absl::StatusOr<std::shared_ptr<const Dataset>> Inputs::Table(const std::string& hash) {
+  if (const auto cached = std::ranges::find(tables_, hash, &CachedTable::hash);
+      cached != tables_.end()) {
+    tables_.splice(tables_.begin(), tables_, cached);
+    return cached->data;
+  }
+  ASSIGN_OR_RETURN(const std::string bytes, Blob(hash));
+  ASSIGN_OR_RETURN(const auto message, ParseMessage<v1::Table>(bytes));
+  ASSIGN_OR_RETURN(Dataset data, FromMessage(message));
+  cached_bytes_ += MemoryOf(data);
+  tables_.push_front({.hash = hash, .data = std::make_shared<const Dataset>(std::move(data))});
+  while (cached_bytes_ > cache_bytes_ && tables_.size() > 1) {
+    cached_bytes_ -= MemoryOf(*tables_.back().data);
+    tables_.pop_back();
+  }
+  return tables_.front().data;
+}
+
+}  // namespace faultgrid
