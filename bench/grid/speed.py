@@ -84,6 +84,7 @@ def _learner_sections(
     weka = [cell for c, match in matches.items() if c.peer == "weka" for cell in match.theirs]
     if {cell.learner for cell in weka} == set(WEKA_LEARNERS):
         sample = reach[Reach.SAMPLE]
-        table_sets = [sample, *([table] for table in sample if table.name == SMALL_TABLE)]
+        small = [table for table in sample if table.name == SMALL_TABLE]
+        table_sets = [sample, small] if small and small != sample else [sample]
         sections.insert(0, report.seven([referee.seven_learners(weka, t) for t in table_sets]))
     return sections
