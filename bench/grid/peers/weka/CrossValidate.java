@@ -16,7 +16,8 @@ import weka.core.Instances;
 /** Times a WEKA classifier at its defaults: CrossValidate CLASS PACKED_TABLE... */
 public final class CrossValidate {
   private static final int FOLDS = 10;
-  private static final double WARM_UP_SECONDS = 3;
+  private static final double WARM_UP_SECONDS = 4;
+  private static final int WARM_UP_ROWS = 2000;
 
   /**
    * The process's clock counts all threads, but its user and system parts each tick in steps of
@@ -45,7 +46,7 @@ public final class CrossValidate {
   public static void main(String[] arguments) throws Exception {
     Class<? extends Classifier> kind = Class.forName(arguments[0]).asSubclass(Classifier.class);
     List<String> paths = List.of(arguments).subList(1, arguments.length);
-    warmUp(kind, read(paths.get(paths.size() / 2)));
+    warmUp(kind, paths);
     for (String path : paths) {
       Table table = read(path);
       double[] risks = new double[table.rows.size()];
@@ -57,12 +58,24 @@ public final class CrossValidate {
     }
   }
 
-  /** Lets the just-in-time compiler do its work before anything is timed. */
-  private static void warmUp(Class<? extends Classifier> kind, Table table) throws Exception {
-    double[] risks = new double[table.rows.size()];
+  /**
+   * Lets the just-in-time compiler do its work before anything is timed. It must see tables of
+   * many sizes, or it would compile again in the middle of a measurement.
+   */
+  private static void warmUp(Class<? extends Classifier> kind, List<String> paths)
+      throws Exception {
+    List<Table> tables = new ArrayList<>();
+    for (String path : paths) {
+      Table table = read(path);
+      if (table.rows.size() > WARM_UP_ROWS && !tables.isEmpty())
+        break;
+      tables.add(table);
+    }
     Stopwatch watch = new Stopwatch();
     for (int round = 0; watch.cpuSeconds() < WARM_UP_SECONDS; ++round) {
-      predict(kind, table, table.folds.get(round % FOLDS), risks);
+      for (Table table : tables) {
+        predict(kind, table, table.folds.get(round % FOLDS), new double[table.rows.size()]);
+      }
     }
   }
 
