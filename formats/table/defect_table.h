@@ -16,10 +16,13 @@ struct DefectTable {
   std::vector<Column> predictors;
   // Per row, kClean or kDefective.
   std::vector<int> labels;
+  // Per row, its number of defects: 0 if clean, and 1 if the label only says yes.
+  std::vector<double> defects;
   // Per row, its number among the file's data rows, from 1. Rows without a label leave gaps.
   std::vector<Row> row_numbers;
   // Per row; empty if no column names the modules.
   std::vector<std::string> modules;
+  KeyColumns keys;
   // One short sentence for each thing that the reader decided by itself.
   std::vector<std::string> notes;
 };

@@ -21,4 +21,13 @@ struct TableOptions {
   bool ignore_is_complete = false;
 };
 
+// The columns of a training table that are no predictors, but are looked for in a table to score.
+struct KeyColumns {
+  std::string label;
+  // As in TableOptions; empty if the values speak for themselves.
+  std::string positive;
+  // Empty if no column names the modules.
+  std::string module;
+};
+
 }  // namespace faultgrid
