@@ -9,7 +9,6 @@
 #include "client/grid/notes.h"
 #include "client/grid/request.h"
 #include "examples/synthetic_tables.h"
-#include "sources/table_files.h"
 #include "system/files.h"
 
 namespace faultgrid {
@@ -39,12 +38,7 @@ absl::Status RunGrid(const std::vector<TableSource>& tables, const GridOptions& 
 }  // namespace
 
 absl::Status Run(const GridCommand& command) {
-  ASSIGN_OR_RETURN(const auto files, FindTableFiles(command.paths, command.tables));
-  std::vector<TableSource> tables;
-  tables.reserve(files.size());
-  for (const TableFile& file : files) {
-    tables.push_back({file.name, file.family, [&file] { return ReadTableFile(file); }});
-  }
+  ASSIGN_OR_RETURN(const auto tables, FindTables(command.paths, command.tables));
   return RunGrid(tables, command.grid, command.job);
 }
 

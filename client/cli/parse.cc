@@ -123,18 +123,34 @@ void AddFormat(CLI::App& app, SheetFormat& format) {
                          "How to print the result (table)");
 }
 
-void AddExport(CLI::App& app, AnswerOutput& output) {
-  AddPath(app, "--export", output.export_folder,
-          "Also write the meta-base, folds, out-of-fold risks, seeds and versions to this folder");
+CLI::Option* AddExport(CLI::App& app, AnswerOutput& output) {
+  return AddPath(
+      app, "--export", output.export_folder,
+      "Also write the meta-base, folds, out-of-fold risks, seeds and versions to this folder");
 }
 
 void AddJobOptions(CLI::App& app, JobOptions& job) {
   AddFormat(app, job.output.format);
-  AddExport(app, job.output);
-  app.add_flag("--detach", job.detach, "Print the job's id and leave it running")
-      ->excludes("--export");
+  app.add_flag("--detach", job.detach, "Print the job's id and leave it running");
   AddNumber(app, "--threads", job.threads, 1, kMaxThreads, "Local workers (one for each CPU)");
   AddEndpoint(app, job.endpoint);
+}
+
+void AddTableOptions(CLI::App& app, TableOptions& tables) {
+  const auto add_columns = [&](const char* name, auto& columns, const char* help) {
+    app.add_option(name, columns, help)
+        ->delimiter(',')
+        ->allow_extra_args(false)
+        ->type_name("COLUMNS");
+  };
+  app.add_option("--label", tables.label, "The column that says which rows are defective")
+      ->type_name("COLUMN");
+  app.add_option("--positive", tables.positive, "The label's value for defective, or '>0'")
+      ->type_name("VALUE");
+  app.add_option("--module", tables.module, "The column that names the modules")
+      ->type_name("COLUMN");
+  add_columns("--ignore", tables.ignore, "Leave these out");
+  add_columns("--keep", tables.keep, "Use these, though they look like an id or the label");
 }
 
 void AddPoolOptions(CLI::App& app, PoolOptions& pool, int min_threads) {
@@ -170,23 +186,9 @@ void Define(CLI::App& app, GridCommand& command) {
   AddNumber(app, "--repeats", grid.repeats, 1, kMaxRepeats, "Cross-validations to average (1)");
   AddNumber(app, "--seed", grid.seed, 0, UINT64_MAX, "Seeds the folds and the learners (1)");
   app.add_flag("--no-meta-features", grid.skip_meta_features, "Compute the scores only");
-
-  TableOptions& tables = command.tables;
-  const auto add_columns = [&](const char* name, auto& columns, const char* help) {
-    app.add_option(name, columns, help)
-        ->delimiter(',')
-        ->allow_extra_args(false)
-        ->type_name("COLUMNS");
-  };
-  app.add_option("--label", tables.label, "The column that says which rows are defective")
-      ->type_name("COLUMN");
-  app.add_option("--positive", tables.positive, "The label's value for defective, or '>0'")
-      ->type_name("VALUE");
-  app.add_option("--module", tables.module, "The column that names the modules")
-      ->type_name("COLUMN");
-  add_columns("--ignore", tables.ignore, "Leave these out");
-  add_columns("--keep", tables.keep, "Use these, though they look like an id or the label");
+  AddTableOptions(app, command.tables);
   AddJobOptions(app, command.job);
+  AddExport(app, command.job.output)->excludes("--detach");
   app.footer(LearnerHelp() +
              "\nExamples:\n"
              "  faultgrid grid metrics.csv\n"
@@ -197,6 +199,7 @@ void Define(CLI::App& app, GridCommand& command) {
 void Define(CLI::App& app, DemoCommand& command) {
   AddPath(app, "--save", command.save_folder, "Also write the example tables to this folder");
   AddJobOptions(app, command.job);
+  AddExport(app, command.job.output)->excludes("--detach");
 }
 
 void Define(CLI::App& app, JobsCommand& command) {
@@ -282,6 +285,8 @@ absl::StatusOr<std::optional<Command>> ParseCommandLine(int argc, const char* co
   std::optional<Command> chosen;
   AddCommand<GridCommand>(app, chosen, "grid", "Cross-validate learners on tables of metrics");
   AddCommand<DemoCommand>(app, chosen, "demo", "Run a grid on built-in synthetic tables");
+  app.add_subcommand("study", "Evaluate methods against baselines on a benchmark")
+      ->require_subcommand(1);
   CLI::App& data = *app.add_subcommand("data", "Get benchmark data")->require_subcommand(1);
   AddCommand<FetchDataCommand>(data, chosen, "fetch", "Download the 115 public defect tables");
   AddCommand<JobsCommand>(app, chosen, "jobs", "List, follow, cancel or delete jobs");

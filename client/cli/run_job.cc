@@ -11,6 +11,7 @@
 #include "base/wording.h"
 #include "client/cli/terminal.h"
 #include "client/grid/print.h"
+#include "client/study/print.h"
 #include "system/files.h"
 #include "system/interrupt.h"
 
@@ -91,6 +92,7 @@ absl::StatusOr<v1::Job> FollowJob(Client& client, v1::Job job) {
 absl::Status PrintAnswer(Client& client, const v1::Job& job, const AnswerOutput& output) {
   ASSIGN_OR_RETURN(const v1::JobAnswer answer, client.GetAnswer(job.id()));
   if (answer.has_grid()) RETURN_IF_ERROR(PrintGrid(client, answer, output));
+  if (answer.has_study()) PrintStudy(answer.study(), output.format);
   std::cout.flush();
 
   for (const std::string& failure : answer.failures()) Say(failure);

@@ -1,8 +1,5 @@
 #include "client/grid/request.h"
 
-#include <algorithm>
-#include <atomic>
-#include <thread>
 #include <utility>
 
 #include "absl/strings/ascii.h"
@@ -12,21 +9,11 @@
 #include "base/status_macros.h"
 #include "engine/learners/catalog.h"
 #include "protocol/limits.h"
-#include "protocol/table_message.h"
-#include "system/process.h"
 
 namespace faultgrid {
 namespace {
 
 constexpr uint32_t kDefaultFolds = 10;
-// Each holds a whole table in memory.
-constexpr size_t kMaxReaders = 8;
-
-struct PackedTable {
-  v1::TableInfo info;
-  Digest hash;
-  std::string blob;
-};
 
 absl::StatusOr<v1::Folds> ParseFolds(const GridOptions& options) {
   v1::Folds folds;
@@ -45,38 +32,6 @@ absl::StatusOr<v1::Folds> ParseFolds(const GridOptions& options) {
     }
   }
   return folds;
-}
-
-absl::StatusOr<PackedTable> Pack(const TableSource& source) {
-  ASSIGN_OR_RETURN(DefectTable table, source.read());
-  ASSIGN_OR_RETURN(const Dataset data,
-                   Dataset::Create(std::move(table.predictors), std::move(table.labels), 2));
-  PackedTable packed{.blob = ToMessage(data, table.row_numbers).SerializeAsString()};
-  packed.hash = Digest::Of(packed.blob);
-  v1::TableInfo& info = packed.info;
-  info.set_name(source.name);
-  info.set_family(source.family);
-  info.set_blob(packed.hash.bytes());
-  info.set_rows(data.rows());
-  info.set_distinct_rows(data.patterns().size());
-  info.set_defective_rows(std::ranges::count(data.labels(), kDefective));
-  info.set_columns(data.columns().size());
-  info.mutable_notes()->Add(table.notes.begin(), table.notes.end());
-  return packed;
-}
-
-std::vector<absl::StatusOr<PackedTable>> PackAll(const std::vector<TableSource>& tables) {
-  std::vector<absl::StatusOr<PackedTable>> packed(tables.size());
-  std::atomic<size_t> next = 0;
-  std::vector<std::thread> readers(
-      std::min<size_t>({tables.size(), kMaxReaders, size_t(UsableCpus())}));
-  for (std::thread& reader : readers) {
-    reader = std::thread([&] {
-      for (size_t i = next++; i < tables.size(); i = next++) packed[i] = Pack(tables[i]);
-    });
-  }
-  for (std::thread& reader : readers) reader.join();
-  return packed;
 }
 
 }  // namespace

@@ -1,23 +1,13 @@
 #pragma once
 
-#include <functional>
-#include <string>
 #include <vector>
 
 #include "absl/status/statusor.h"
 #include "client/cli/commands.h"
 #include "client/client.h"
-#include "formats/table/defect_table.h"
+#include "client/packed_table.h"
 
 namespace faultgrid {
-
-// A table that is yet to be read.
-struct TableSource {
-  std::string name;
-  std::string family;
-  // Any thread may call it.
-  std::function<absl::StatusOr<DefectTable>()> read;
-};
 
 struct GridRequest {
   v1::JobSpec spec;

@@ -1,7 +1,5 @@
 #include "coordinator/plans/grid_plan.h"
 
-#include <algorithm>
-#include <cmath>
 #include <optional>
 #include <string>
 #include <utility>
@@ -11,67 +9,13 @@
 #include "base/status_macros.h"
 #include "base/wording.h"
 #include "coordinator/plans/comparison.h"
+#include "coordinator/plans/demands.h"
 #include "engine/learners/catalog.h"
 #include "protocol/algorithms.h"
 #include "protocol/limits.h"
 
 namespace faultgrid {
 namespace {
-
-// A cross-validation that would take longer is split by fold.
-constexpr double kTaskSeconds = 1;
-
-TableShape ShapeOf(const v1::TableInfo& table) {
-  return {.rows = table.rows(), .distinct_rows = table.distinct_rows(), .columns = table.columns()};
-}
-
-// Depends on the table and the learner alone, so that any later grid finds the same tasks.
-uint32_t FoldsPerTask(const v1::TableInfo& table, const LearnerChoice& learner, uint32_t folds) {
-  const double fitting =
-      kTaskSeconds / learner.kind->seconds_per_fold(learner.settings, ShapeOf(table));
-  const double most = std::max<double>(std::floor(fitting), learner.kind->folds_together);
-  const double tasks = std::max(1.0, std::ceil(folds / most));
-  return static_cast<uint32_t>(std::ceil(folds / tasks));
-}
-
-// The result of one whole cross-validation, with the CPU time of all its parts.
-std::optional<v1::TaskResult> CrossValidate(const v1::TableInfo& table,
-                                            const LearnerChoice& learner, const v1::Folds& folds,
-                                            PlanContext& context) {
-  const std::string name = absl::StrCat(learner.Name(), " on ", table.name());
-  const double fold_seconds = learner.kind->seconds_per_fold(learner.settings, ShapeOf(table));
-  const auto predict = [&](uint32_t first, uint32_t last, const std::string& task_name) {
-    v1::Task task;
-    task.set_algorithm(CrossValidateAlgorithm(*learner.kind));
-    v1::CrossValidateTask& part = *task.mutable_cross_validate();
-    part.set_table(table.blob());
-    part.set_learner(learner.Name());
-    *part.mutable_folds() = folds;
-    part.set_first_fold(first);
-    part.set_last_fold(last);
-    return context.Need(task, fold_seconds * (last - first), task_name);
-  };
-  const uint32_t step = FoldsPerTask(table, learner, folds.count());
-  if (step == folds.count()) return predict(0, folds.count(), name);
-
-  v1::Task pooling;
-  pooling.set_algorithm(PoolFoldsAlgorithm());
-  pooling.mutable_pool_folds()->set_table(table.blob());
-  double cpu_seconds = 0;
-  bool complete = true;
-  for (uint32_t first = 0; first < folds.count(); first += step) {
-    const auto part = predict(first, std::min(first + step, folds.count()),
-                              absl::StrCat(name, ", from fold ", first + 1, ","));
-    complete &= part.has_value();
-    if (!part) continue;
-    pooling.mutable_pool_folds()->add_parts(part->artifact());
-    cpu_seconds += part->cpu_seconds();
-  }
-  if (!complete) return std::nullopt;
-  std::optional<v1::TaskResult> pooled = context.Need(pooling, table.rows() * 2e-7, name);
-  if (pooled) pooled->set_cpu_seconds(pooled->cpu_seconds() + cpu_seconds);
-  return pooled;
-}
 
 std::optional<v1::Cell> PlanCell(const v1::TableInfo& table, const LearnerChoice& learner,
                                  const v1::MetaBase& base, PlanContext& context) {
@@ -81,7 +25,7 @@ std::optional<v1::Cell> PlanCell(const v1::TableInfo& table, const LearnerChoice
   for (uint32_t number = 0; number < base.repeats(); ++number) {
     v1::Folds folds = base.folds();
     folds.set_seed(folds.seed() + number);
-    const auto result = CrossValidate(table, learner, folds, context);
+    const auto result = NeedCrossValidation(table, learner, folds, context);
     if (!result) continue;
     v1::Repeat& repeat = *cell.add_repeats();
     repeat.set_seed(folds.seed());
@@ -96,12 +40,7 @@ std::optional<v1::Cell> PlanCell(const v1::TableInfo& table, const LearnerChoice
 }
 
 void PlanMetaFeatures(uint64_t seed, v1::MetaBaseRow& row, PlanContext& context) {
-  v1::Task task;
-  task.set_algorithm(MetaFeaturesAlgorithm());
-  task.mutable_meta_features()->set_table(row.table().blob());
-  task.mutable_meta_features()->set_seed(seed);
-  const auto result = context.Need(task, MetaFeatureSeconds(ShapeOf(row.table())),
-                                   "the meta-features of " + row.table().name());
+  const auto result = NeedMetaFeatures(row.table(), seed, context);
   if (!result) return;
   *row.mutable_meta_features() = result->meta_features();
   row.set_meta_features_cpu_seconds(result->cpu_seconds());

@@ -55,6 +55,8 @@ absl::StatusOr<PlanOutcome> RunPlan(const v1::JobSpec& spec, const Store& store,
     case v1::JobSpec::kGrid:
       RETURN_IF_ERROR(PlanGrid(spec.grid(), context));
       break;
+    case v1::JobSpec::kRecommend:
+    case v1::JobSpec::kRecommendStudy:
     case v1::JobSpec::KIND_NOT_SET:
       return absl::InvalidArgumentError("the coordinator does not know this kind of job");
   }

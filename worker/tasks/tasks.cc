@@ -22,6 +22,8 @@ absl::StatusOr<TaskOutput> RunTask(const v1::Task& task, Inputs& inputs) {
       return Run(task.pool_folds(), inputs);
     case v1::Task::kMetaFeatures:
       return Run(task.meta_features(), inputs);
+    case v1::Task::kMetaLearn:
+    case v1::Task::kSampleRows:
     case v1::Task::KIND_NOT_SET:
       break;
   }
