@@ -15,12 +15,16 @@ faultgrid_test(engine PkgConfig::Highway)
 faultgrid_test(formats)
 pkg_check_modules(Httplib REQUIRED IMPORTED_TARGET cpp-httplib)
 faultgrid_test(sources PkgConfig::Httplib)
+faultgrid_test(storage)
+faultgrid_test(worker)
+faultgrid_test(coordinator)
 
 find_program(PYTEST NAMES pytest-3 pytest REQUIRED)
 file(GLOB scenarios CONFIGURE_DEPENDS end_to_end/test_*.py)
 foreach(file IN LISTS scenarios)
   cmake_path(GET file STEM name)
-  add_test(NAME end_to_end.${name} COMMAND ${PYTEST} -q -rs -p no:cacheprovider ${file})
+  add_test(NAME end_to_end.${name} COMMAND ${PYTEST} -q -rs -p no:cacheprovider ${file}
+           "$<$<BOOL:${FAULTGRID_SANITIZE}>:-m;not unsanitized>" COMMAND_EXPAND_LISTS)
   set_tests_properties(end_to_end.${name} PROPERTIES
     ENVIRONMENT FAULTGRID_BINARY=$<TARGET_FILE:faultgrid>)
 endforeach()

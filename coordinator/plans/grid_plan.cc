@@ -61,6 +61,9 @@ absl::StatusOr<std::vector<LearnerChoice>> CheckSpec(const v1::GridSpec& spec,
   std::vector<LearnerChoice> learners;
   for (const std::string& text : spec.learners()) {
     ASSIGN_OR_RETURN(learners.emplace_back(), ParseLearner(text));
+    if (std::ranges::count(learners, learners.back().Name(), &LearnerChoice::Name) > 1) {
+      return absl::InvalidArgumentError(absl::StrCat("the learner ", text, " is named twice"));
+    }
   }
   size_t tasks = 0;
   for (const v1::TableInfo& table : spec.tables()) {

@@ -1,0 +1,23 @@
+# The short way in. CMake does the work; see CMakePresets.json.
+
+PRESET ?= release
+JOBS ?= $(shell nproc)
+
+.PHONY: build demo test configure clean
+
+build: configure
+	cmake --build --preset $(PRESET) --parallel $(JOBS) --target faultgrid
+
+demo: build
+	build/faultgrid demo --store build/demo/store --save build/demo/tables
+
+test: configure
+	cmake --build --preset $(PRESET) --parallel $(JOBS)
+	ctest --preset $(PRESET) --parallel $(JOBS)
+
+configure:
+	@deploy/install-dependencies.sh
+	cmake --preset $(PRESET) --log-level=WARNING $(CMAKE_OPTIONS)
+
+clean:
+	rm -rf build build-sanitize
