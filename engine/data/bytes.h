@@ -24,6 +24,10 @@ namespace faultgrid {
 static_assert(std::endian::native == std::endian::little && sizeof(size_t) == 8,
               "numbers are saved as they lie in memory on x86-64 and Arm64");
 
+inline absl::Status DamagedModelError() {
+  return absl::InvalidArgumentError("the saved model is damaged; train and save it again");
+}
+
 class ByteWriter {
  public:
   template <typename... Values>
@@ -69,10 +73,8 @@ class ByteReader {
 
   bool at_end() const { return rest_.empty(); }
 
-  absl::Status status() const {
-    return ok_ ? absl::OkStatus()
-               : absl::InvalidArgumentError("the saved model is damaged; train and save it again");
-  }
+  bool ok() const { return ok_; }
+  absl::Status status() const { return ok_ ? absl::OkStatus() : DamagedModelError(); }
 
  private:
   template <typename Value>

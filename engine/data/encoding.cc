@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "absl/strings/str_cat.h"
 
@@ -37,7 +38,7 @@ Feature Scaled(Feature feature, const Extent& extent, Scaling scaling) {
 
 Extent NumericExtent(const Column& column, std::span<const Row> rows) {
   // Summing shares of the values cannot overflow.
-  const double share = 1 / static_cast<double>(rows.size());
+  const double share = 1 / static_cast<double>(std::max<size_t>(rows.size(), 1));
   double min = kLargestValue;
   double max = -kLargestValue;
   double sum = 0;
@@ -105,6 +106,13 @@ Encoding FitEncoding(std::span<const Column> columns, std::span<const Row> rows,
     }
   }
   return encoding;
+}
+
+bool Encodes(const Encoding& encoding, std::span<const Column> columns) {
+  const auto source = [](const Feature& feature) {
+    return std::pair(feature.column, feature.category);
+  };
+  return std::ranges::equal(encoding, FitEncoding(columns, {}, Scaling::kUnit), {}, source, source);
 }
 
 Matrix Encode(const Encoding& encoding, std::span<const Column> columns,

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <tuple>
 #include <vector>
 
 #include "absl/status/status.h"
@@ -28,6 +29,10 @@ struct Feature {
   double scale = 0;
   // The finished number for a missing value.
   double if_missing = 0;
+
+  static auto Fields(auto& self) {
+    return std::tie(self.column, self.category, self.origin, self.scale, self.if_missing);
+  }
 };
 
 // How a row becomes a point. A numeric column gives one feature, and so does a nominal one of two
@@ -39,6 +44,9 @@ absl::Status CheckEncodable(std::span<const Column> columns);
 
 // Looks at `rows` alone.
 Encoding FitEncoding(std::span<const Column> columns, std::span<const Row> rows, Scaling scaling);
+
+// Whether an encoding that was read from bytes has the features that `columns` give.
+bool Encodes(const Encoding& encoding, std::span<const Column> columns);
 
 // A point for each of `rows`. A value far outside the training range is held to a billion ranges,
 // so arithmetic on points cannot overflow.

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "engine/data/bytes.h"
 #include "engine/data/dataset.h"
 
 namespace faultgrid {
@@ -40,6 +41,9 @@ class Model {
   // rows are asked about.
   virtual absl::StatusOr<Probabilities> Predict(std::span<const Column> columns,
                                                 std::span<const Row> rows) const = 0;
+
+  // Writes what its kind's `load` reads. See saved_model.h.
+  virtual absl::Status Save(ByteWriter& out) const = 0;
 };
 
 // One fold of a cross-validation. Rows are distinct and rising.

@@ -4,6 +4,7 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -37,11 +38,15 @@ struct TableShape {
 struct LearnerKind {
   std::string name;
   std::string title;
-  // Must change whenever any output does, or stored results would pass for current ones. It
-  // includes the version of a library that does the learning.
+  // Must change whenever any output or the layout of a saved model does, or stored ones would pass
+  // for current. The version of a library that does the learning follows after a '+'.
   std::string version;
   std::vector<Parameter> parameters;
   std::unique_ptr<Learner> (*make)(const Settings&);
+  // Reads what Model::Save wrote of a model trained on such columns and classes. It refuses all
+  // that would make Predict unsafe.
+  absl::StatusOr<std::unique_ptr<Model>> (*load)(ByteReader& in, std::span<const Column> columns,
+                                                 int classes);
   // A rough estimate of the CPU seconds of one fold in ten. It orders and sizes tasks.
   double (*seconds_per_fold)(const Settings&, const TableShape&);
   // The fewest folds that a task should hold, for a learner whose folds share work.

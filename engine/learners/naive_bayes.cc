@@ -21,6 +21,8 @@ constexpr double kFarthestBin = 1e100;
 constexpr double kLeastDeviation = 1.0 / 6;
 // No single value rules a class out.
 constexpr double kLeastMass = 1e-75;
+// Bounds the memory that a prediction takes.
+constexpr size_t kMostSlots = 1 << 16;
 
 // A normal distribution over bin numbers.
 struct Normal {
@@ -36,6 +38,8 @@ struct Normal {
   double LogMass(double bin) const {
     return std::log(std::max(ShareBelow(bin + 0.5) - ShareBelow(bin - 0.5), kLeastMass));
   }
+
+  static auto Fields(auto& self) { return std::tie(self.mean, self.deviation); }
 };
 
 // A numeric column. Its values are rounded into bins as wide as the mean gap between them.
@@ -50,11 +54,17 @@ struct NumericEvidence {
   double BinOf(double value) const {
     return std::rint(std::clamp(value / width, -kFarthestBin, kFarthestBin));
   }
+
+  static auto Fields(auto& self) {
+    return std::tie(self.width, self.first_bin, self.bins, self.normals);
+  }
 };
 
 struct NominalEvidence {
   // Per category, then class.
   Matrix log_shares;
+
+  static auto Fields(auto& self) { return std::tie(self.log_shares); }
 };
 
 void AddTo(std::span<double> sums, std::span<const double> terms) {
@@ -72,9 +82,10 @@ void AddEvidence(const NominalEvidence& evidence, const Column& column, std::spa
 void AddEvidence(const NumericEvidence& evidence, const Column& column, std::span<const Row> rows,
                  Probabilities& scores) {
   // Metrics crowd into few bins, so each is worked out once. Bins out of range share a last slot.
-  std::vector<double> bin_in_slot(evidence.bins + 1, kMissing);
-  Matrix log_masses(evidence.bins + 1, evidence.normals.size());
-  const auto last_slot = static_cast<double>(evidence.bins);
+  const size_t slots = std::min(evidence.bins, kMostSlots) + 1;
+  std::vector<double> bin_in_slot(slots, kMissing);
+  Matrix log_masses(slots, evidence.normals.size());
+  const auto last_slot = static_cast<double>(slots - 1);
   for (size_t i = 0; i < rows.size(); ++i) {
     const double value = column.values[rows[i]];
     if (IsMissing(value)) continue;
@@ -108,11 +119,42 @@ struct NaiveBayesModel final : Model {
     return scores;
   }
 
+  absl::Status Save(ByteWriter& out) const override {
+    out.Write(log_priors);
+    for (const auto& of_column : evidence) {
+      std::visit([&](const auto& kind) { out.Write(kind); }, of_column);
+    }
+    return absl::OkStatus();
+  }
+
   // Up to a constant.
   std::vector<double> log_priors;
   // Per column.
   std::vector<std::variant<NumericEvidence, NominalEvidence>> evidence;
 };
+
+absl::StatusOr<std::unique_ptr<Model>> Load(ByteReader& in, std::span<const Column> columns,
+                                            int classes) {
+  auto model = std::make_unique<NaiveBayesModel>();
+  in.Read(model->log_priors);
+  in.Expect(std::cmp_equal(model->log_priors.size(), classes));
+  for (const Column& column : columns) {
+    if (column.nominal()) {
+      NominalEvidence nominal;
+      in.Read(nominal);
+      in.Expect(nominal.log_shares.HasShape(column.categories.size(), classes));
+      model->evidence.emplace_back(std::move(nominal));
+    } else {
+      NumericEvidence numeric;
+      in.Read(numeric);
+      in.Expect(numeric.width > 0 && std::isfinite(numeric.first_bin) &&
+                std::cmp_equal(numeric.normals.size(), classes));
+      model->evidence.emplace_back(std::move(numeric));
+    }
+  }
+  if (!in.ok()) return in.status();
+  return model;
+}
 
 // How many training rows hold a value.
 struct Tally {
@@ -228,6 +270,7 @@ LearnerKind NaiveBayesKind() {
       .make = [](const Settings&) -> std::unique_ptr<Learner> {
         return std::make_unique<NaiveBayes>();
       },
+      .load = Load,
       .seconds_per_fold =
           [](const Settings&, const TableShape& shape) {
             return 3e-9 * static_cast<double>((shape.rows + 200) * shape.columns);

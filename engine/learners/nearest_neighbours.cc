@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <memory>
+#include <numeric>
 #include <utility>
 #include <vector>
 
@@ -26,6 +27,8 @@ struct Range {
     const double half_width = max / 2 - min / 2;
     return half_width > 0 ? (value / 2 - min / 2) / half_width : value * 0;
   }
+
+  static auto Fields(auto& self) { return std::tie(self.min, self.max, self.nominal); }
 };
 
 // What training keeps: the distinct rows, scaled.
@@ -35,7 +38,29 @@ struct Examples {
   // Per point.
   std::vector<int> labels;
   std::vector<uint32_t> counts;
+
+  static auto Fields(auto& self) {
+    return std::tie(self.ranges, self.points, self.labels, self.counts);
+  }
 };
+
+// Whether examples that were read from bytes are safe to index and to search.
+bool AreSound(const Examples& examples, size_t columns, int classes) {
+  const size_t count = examples.labels.size();
+  if (count == 0 || examples.counts.size() != count || examples.ranges.size() != columns ||
+      !examples.points.HasShape(count, columns)) {
+    return false;
+  }
+  for (size_t i = 0; i < count; ++i) {
+    if (examples.labels[i] < 0 || examples.labels[i] >= classes ||
+        std::ranges::any_of(examples.points[i], [](double x) { return x < 0 || x > 1; })) {
+      return false;
+    }
+  }
+  return std::ranges::all_of(examples.ranges, [](const Range& range) {
+    return range.min > range.max || (std::isfinite(range.min) && std::isfinite(range.max));
+  });
+}
 
 Examples Gather(const Dataset& data, std::span<const Row> rows) {
   const std::vector<CountedRow> merged = MergeRepeats(data, rows);
@@ -163,11 +188,11 @@ class Voters {
 
 class NeighboursModel : public Model {
  public:
-  NeighboursModel(const Dataset& data, std::span<const Row> rows, size_t k)
+  NeighboursModel(Examples examples, int classes, size_t k)
       : k_(k),
-        classes_(data.classes()),
-        head_start_(1.0 / rows.size()),
-        examples_(Gather(data, rows)),
+        classes_(classes),
+        head_start_(1 / std::accumulate(examples.counts.begin(), examples.counts.end(), 0.0)),
+        examples_(std::move(examples)),
         index_(examples_.points) {}
 
   absl::StatusOr<Probabilities> Predict(std::span<const Column> columns,
@@ -188,6 +213,11 @@ class NeighboursModel : public Model {
     return probabilities;
   }
 
+  absl::Status Save(ByteWriter& out) const override {
+    out.Write(k_, examples_);
+    return absl::OkStatus();
+  }
+
  private:
   size_t k_;
   int classes_;
@@ -196,6 +226,15 @@ class NeighboursModel : public Model {
   PointIndex index_;
 };
 
+absl::StatusOr<std::unique_ptr<Model>> Load(ByteReader& in, std::span<const Column> columns,
+                                            int classes) {
+  size_t k = 0;
+  Examples examples;
+  in.Read(k, examples);
+  if (!in.Expect(AreSound(examples, columns.size(), classes))) return in.status();
+  return std::make_unique<NeighboursModel>(std::move(examples), classes, k);
+}
+
 class NearestNeighbours : public Learner {
  public:
   explicit NearestNeighbours(const Settings& settings)
@@ -203,7 +242,7 @@ class NearestNeighbours : public Learner {
 
   absl::StatusOr<std::unique_ptr<Model>> Train(const Dataset& data, std::span<const Row> rows,
                                                uint64_t /*seed*/) const override {
-    return std::make_unique<NeighboursModel>(data, rows, k_);
+    return std::make_unique<NeighboursModel>(Gather(data, rows), data.classes(), k_);
   }
 
  private:
@@ -231,6 +270,7 @@ LearnerKind NearestNeighboursKind() {
           .make = [](const Settings& settings) -> std::unique_ptr<Learner> {
             return std::make_unique<NearestNeighbours>(settings);
           },
+          .load = Load,
           .seconds_per_fold = SecondsPerFold};
 }
 

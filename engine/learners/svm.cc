@@ -12,9 +12,11 @@ namespace {
 
 // Votes for `second` where the plane is above zero, and for `first` elsewhere.
 struct Contest {
-  int first;
-  int second;
+  int first = 0;
+  int second = 0;
   Hyperplane plane;
+
+  static auto Fields(auto& self) { return std::tie(self.first, self.second, self.plane); }
 };
 
 struct SvmModel final : Model {
@@ -31,10 +33,29 @@ struct SvmModel final : Model {
     return shares;
   }
 
+  absl::Status Save(ByteWriter& out) const override {
+    out.Write(encoding, contests);
+    return absl::OkStatus();
+  }
+
   int classes = 0;
   Encoding encoding;
   std::vector<Contest> contests;
 };
+
+absl::StatusOr<std::unique_ptr<Model>> Load(ByteReader& in, std::span<const Column> columns,
+                                            int classes) {
+  auto model = std::make_unique<SvmModel>();
+  model->classes = classes;
+  in.Read(model->encoding, model->contests);
+  in.Expect(Encodes(model->encoding, columns));
+  for (const auto& [first, second, plane] : model->contests) {
+    in.Expect(0 <= first && first < second && second < classes &&
+              plane.weights.size() == model->encoding.size());
+  }
+  if (!in.ok()) return in.status();
+  return model;
+}
 
 class Svm final : public Learner {
  public:
@@ -93,6 +114,7 @@ LearnerKind SvmKind() {
       .make = [](const Settings& settings) -> std::unique_ptr<Learner> {
         return std::make_unique<Svm>(settings.at("c"));
       },
+      .load = Load,
       .seconds_per_fold = SecondsPerFold,
   };
 }

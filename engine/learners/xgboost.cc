@@ -2,16 +2,16 @@
 
 #include <xgboost/c_api.h>
 
-#include <algorithm>
-#include <limits>
-#include <numeric>
 #include <string>
 #include <type_traits>
 #include <utility>
 
+#include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
+#include "absl/strings/str_split.h"
 #include "engine/base/status_macros.h"
+#include "engine/learners/boosted_trees.h"
 
 namespace faultgrid {
 namespace {
@@ -34,31 +34,13 @@ std::string ArrayInterface(const std::vector<T>& items) {
                          std::is_integral_v<T> ? 'u' : 'f', sizeof(T));
 }
 
-// A sparse matrix that leaves missing values out and has a feature for each category.
 absl::StatusOr<Matrix> MatrixOf(std::span<const Column> columns, std::span<const Row> rows) {
-  // The library works in floats, and adds values to find a threshold.
-  constexpr double kLargest = std::numeric_limits<float>::max() / 4;
-  std::vector<uint64_t> row_starts = {0};
-  std::vector<uint32_t> features;
-  std::vector<float> values;
-  features.reserve(rows.size() * columns.size());
-  values.reserve(rows.size() * columns.size());
-  uint32_t width = 0;
-  for (const Row row : rows) {
-    width = 0;
-    for (const Column& column : columns) {
-      if (const double value = column.values[row]; !IsMissing(value)) {
-        features.push_back(column.nominal() ? width + static_cast<uint32_t>(value) : width);
-        values.push_back(column.nominal() ? 1 : std::clamp(value, -kLargest, kLargest));
-      }
-      width += column.nominal() ? column.categories.size() : 1;
-    }
-    row_starts.push_back(values.size());
-  }
+  const SparseRows sparse(columns, rows);
   DMatrixHandle matrix = nullptr;
-  RETURN_IF_ERROR(Check(XGDMatrixCreateFromCSR(
-      ArrayInterface(row_starts).c_str(), ArrayInterface(features).c_str(),
-      ArrayInterface(values).c_str(), width, R"({"missing":NaN,"nthread":1})", &matrix)));
+  RETURN_IF_ERROR(Check(XGDMatrixCreateFromCSR(ArrayInterface(sparse.starts).c_str(),
+                                               ArrayInterface(sparse.features).c_str(),
+                                               ArrayInterface(sparse.values).c_str(), sparse.width,
+                                               R"({"missing":NaN,"nthread":1})", &matrix)));
   return Matrix(matrix);
 }
 
@@ -80,34 +62,58 @@ absl::StatusOr<Matrix> TrainingMatrix(const Dataset& data, std::span<const Row> 
   return matrix;
 }
 
+// Reads lines such as "0:[f2<1.5] yes=1,no=2,missing=1" and "1:leaf=0.25", whose floats are exact.
+absl::StatusOr<BoostedTree> ParseDump(absl::string_view dump) {
+  BoostedTree tree;
+  for (const absl::string_view line : absl::StrSplit(dump, '\n', absl::SkipWhitespace())) {
+    const std::vector<absl::string_view> words =
+        absl::StrSplit(line, absl::ByAnyChar("\t:[f<] =,"), absl::SkipEmpty());
+    uint32_t id = 0;
+    BoostedNode node;
+    const bool is_test = words.size() == 9;
+    if (!(is_test || words.size() == 3) || !absl::SimpleAtoi(words[0], &id) ||
+        !absl::SimpleAtof(words[2], &node.value) ||
+        (is_test &&
+         !(absl::SimpleAtoi(words[1], &node.feature) && absl::SimpleAtoi(words[4], &node.below) &&
+           absl::SimpleAtoi(words[6], &node.not_below) &&
+           absl::SimpleAtoi(words[8], &node.missing)))) {
+      return absl::InternalError(absl::StrCat("XGBoost dumped an unknown kind of node: ", line));
+    }
+    if (id >= tree.size()) tree.resize(id + 1);
+    tree[id] = node;
+  }
+  return tree;
+}
+
 class XgboostModel : public Model {
  public:
   XgboostModel(Booster booster, int classes) : booster_(std::move(booster)), classes_(classes) {}
 
   absl::StatusOr<Probabilities> Predict(std::span<const Column> columns,
                                         std::span<const Row> rows) const override {
-    Probabilities probabilities(rows.size(), classes_);
-    if (rows.empty()) return probabilities;
+    if (rows.empty()) return Probabilities(0, classes_);
     ASSIGN_OR_RETURN(const Matrix matrix, MatrixOf(columns, rows));
     const bst_ulong* shape = nullptr;
     bst_ulong dimensions = 0;
-    const float* scores = nullptr;
+    const float* margins = nullptr;
     RETURN_IF_ERROR(Check(XGBoosterPredictFromDMatrix(
         booster_.get(), matrix.get(),
-        R"({"type":0,"training":false,"iteration_begin":0,"iteration_end":0,"strict_shape":false})",
-        &shape, &dimensions, &scores)));
-    for (size_t i = 0; i < rows.size(); ++i) {
-      if (classes_ == 2) {
-        probabilities[i][0] = 1.0 - scores[i];
-        probabilities[i][1] = scores[i];
-      } else {
-        // Floats sum to 1 only roughly.
-        const std::span<const float> row(scores + i * classes_, classes_);
-        const double sum = std::accumulate(row.begin(), row.end(), 0.0);
-        for (int label = 0; label < classes_; ++label) probabilities[i][label] = row[label] / sum;
-      }
+        R"({"type":1,"training":false,"iteration_begin":0,"iteration_end":0,"strict_shape":false})",
+        &shape, &dimensions, &margins)));
+    return ProbabilitiesOfMargins({margins, rows.size() * (classes_ == 2 ? 1 : classes_)},
+                                  classes_);
+  }
+
+  absl::Status Save(ByteWriter& out) const override {
+    bst_ulong count = 0;
+    const char** dumps = nullptr;
+    RETURN_IF_ERROR(Check(XGBoosterDumpModelEx(booster_.get(), "", 0, "text", &count, &dumps)));
+    std::vector<BoostedTree> trees(count);
+    for (size_t i = 0; i < count; ++i) {
+      ASSIGN_OR_RETURN(trees[i], ParseDump(dumps[i]));
     }
-    return probabilities;
+    out.Write(trees);
+    return absl::OkStatus();
   }
 
  private:
@@ -146,6 +152,7 @@ class Xgboost : public Learner {
         {"nthread", "1"},
         {"objective", classes == 2 ? "binary:logistic" : "multi:softprob"},
         {"num_class", absl::StrCat(classes == 2 ? 0 : classes)},
+        {"base_score", absl::StrCat(kBaseScore)},
         {"max_depth", setting("depth")},
         {"eta", setting("rate")},
         {"min_child_weight", setting("leaf")},
@@ -179,6 +186,7 @@ LearnerKind XgboostKind() {
       .make = [](const Settings& settings) -> std::unique_ptr<Learner> {
         return std::make_unique<Xgboost>(settings);
       },
+      .load = LoadBoostedTrees,
       .seconds_per_fold =
           [](const Settings& settings, const TableShape& shape) {
             const double cells = static_cast<double>(shape.distinct_rows) * shape.columns;

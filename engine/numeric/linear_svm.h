@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <numeric>
 #include <span>
+#include <tuple>
 #include <vector>
 
 #include "engine/numeric/matrix.h"
@@ -17,6 +18,8 @@ struct Hyperplane {
   double At(std::span<const double> point) const {
     return std::transform_reduce(weights.begin(), weights.end(), point.begin(), bias);
   }
+
+  static auto Fields(auto& self) { return std::tie(self.weights, self.bias); }
 };
 
 struct SvmExample {

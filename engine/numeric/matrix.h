@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <span>
+#include <tuple>
 #include <vector>
 
 namespace faultgrid {
@@ -9,6 +10,7 @@ namespace faultgrid {
 // Numbers stored row by row.
 class Matrix {
  public:
+  Matrix() = default;
   // All zero.
   Matrix(size_t rows, size_t columns) : rows_(rows), columns_(columns), values_(rows * columns) {}
 
@@ -19,9 +21,15 @@ class Matrix {
     return {values_.data() + row * columns_, columns_};
   }
 
+  static auto Fields(auto& self) { return std::tie(self.rows_, self.columns_, self.values_); }
+  // Must hold before a matrix that was read from bytes is used. `columns` is above zero.
+  bool HasShape(size_t rows, size_t columns) const {
+    return rows_ == rows && columns_ == columns && values_.size() / columns == rows;
+  }
+
  private:
-  size_t rows_;
-  size_t columns_;
+  size_t rows_ = 0;
+  size_t columns_ = 0;
   std::vector<double> values_;
 };
 

@@ -45,8 +45,28 @@ struct MlpModel final : Model {
     return shares;
   }
 
+  absl::Status Save(ByteWriter& out) const override {
+    out.Write(network.encoding, network.hidden, network.output);
+    return absl::OkStatus();
+  }
+
   Network network;
 };
+
+size_t OutputUnits(int classes) { return classes == 2 ? 1 : classes; }
+
+absl::StatusOr<std::unique_ptr<Model>> Load(ByteReader& in, std::span<const Column> columns,
+                                            int classes) {
+  Network network;
+  in.Read(network.encoding, network.hidden, network.output);
+  const size_t hidden = network.hidden.rows();
+  if (!in.Expect(Encodes(network.encoding, columns) &&
+                 network.hidden.HasShape(hidden, network.encoding.size() + 1) &&
+                 network.output.HasShape(OutputUnits(classes), hidden + 1))) {
+    return in.status();
+  }
+  return std::make_unique<MlpModel>(std::move(network));
+}
 
 Matrix RandomUnits(size_t count, size_t inputs, Random& random) {
   Matrix units(count, inputs + 1);
@@ -110,8 +130,7 @@ class Mlp final : public Learner {
     Random random(seed);
     Trainee trainee{.network = {.encoding = std::move(encoding),
                                 .hidden = RandomUnits(hidden, inputs, random),
-                                .output = RandomUnits(data.classes() == 2 ? 1 : data.classes(),
-                                                      hidden, random)},
+                                .output = RandomUnits(OutputUnits(data.classes()), hidden, random)},
                     .rows = {rows.begin(), rows.end()}};
     random.Shuffle(trainee.rows);
     return trainee;
@@ -159,6 +178,7 @@ LearnerKind MlpKind() {
       .make = [](const Settings& settings) -> std::unique_ptr<Learner> {
         return std::make_unique<Mlp>(settings);
       },
+      .load = Load,
       .seconds_per_fold = SecondsPerFold,
       .folds_together = 10,
   };

@@ -143,6 +143,7 @@ LearnerKind AdaBoostKind() {
       .make = [](const Settings& settings) -> std::unique_ptr<Learner> {
         return std::make_unique<AdaBoost>(settings);
       },
+      .load = TreeEnsemble::Load,
       .seconds_per_fold =
           [](const Settings& settings, const TableShape& shape) {
             return 2e-9 * settings.at("rounds") * shape.distinct_rows * shape.columns;

@@ -237,6 +237,7 @@ LearnerKind C45Kind() {
       .make = [](const Settings& settings) -> std::unique_ptr<Learner> {
         return std::make_unique<C45>(settings);
       },
+      .load = TreeEnsemble::Load,
       .seconds_per_fold =
           [](const Settings&, const TableShape& shape) {
             return 3e-9 * shape.distinct_rows * shape.columns * std::log2(shape.rows + 1);

@@ -181,6 +181,7 @@ LearnerKind RandomForestKind() {
       .make = [](const Settings& settings) -> std::unique_ptr<Learner> {
         return std::make_unique<RandomForest>(settings);
       },
+      .load = TreeEnsemble::Load,
       .seconds_per_fold =
           [](const Settings& settings, const TableShape& shape) {
             const ForestOptions options(settings);

@@ -5,6 +5,29 @@
 #include <numeric>
 
 namespace faultgrid {
+namespace {
+
+// Whether every walk down a tree that was read from bytes stays within it. No node may have two
+// parents, or the parts of a row without values could multiply.
+bool IsSound(const Tree& tree, size_t columns, size_t classes) {
+  std::vector<bool> has_parent(tree.nodes.size());
+  for (size_t i = 0; i < tree.nodes.size(); ++i) {
+    const Tree::Node& node = tree.nodes[i];
+    const size_t first = node.first;
+    if (node.test == Tree::Test::kLeaf) {
+      if (first + classes > tree.scores.size()) return false;
+      continue;
+    }
+    if (node.test > Tree::Test::kKnown || node.column >= columns || first <= i ||
+        first + 1 >= tree.nodes.size() || has_parent[first] || has_parent[first + 1]) {
+      return false;
+    }
+    has_parent[first] = has_parent[first + 1] = true;
+  }
+  return !tree.nodes.empty();
+}
+
+}  // namespace
 
 uint32_t Tree::AddScores(std::span<const double> run) {
   scores.insert(scores.end(), run.begin(), run.end());
@@ -72,6 +95,23 @@ absl::StatusOr<Probabilities> TreeEnsemble::Predict(std::span<const Column> colu
   ScoreSums sums(columns, rows, classes_);
   for (const Tree& tree : trees_) sums.Add(tree);
   return std::move(sums).Finish(link_);
+}
+
+absl::Status TreeEnsemble::Save(ByteWriter& out) const {
+  out.Write(link_, trees_);
+  return absl::OkStatus();
+}
+
+absl::StatusOr<std::unique_ptr<Model>> TreeEnsemble::Load(ByteReader& in,
+                                                          std::span<const Column> columns,
+                                                          int classes) {
+  Link link{};
+  std::vector<Tree> trees;
+  in.Read(link, trees);
+  in.Expect(link <= Link::kSoftmax);
+  for (const Tree& tree : trees) in.Expect(IsSound(tree, columns.size(), classes));
+  if (!in.ok()) return in.status();
+  return std::make_unique<TreeEnsemble>(std::move(trees), classes, link);
 }
 
 }  // namespace faultgrid

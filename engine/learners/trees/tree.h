@@ -27,6 +27,10 @@ struct Tree {
     // The part of the training weight that went left.
     float left_share = 0;
     Test test = Test::kLeaf;
+
+    static auto Fields(auto& self) {
+      return std::tie(self.threshold, self.column, self.first, self.left_share, self.test);
+    }
   };
 
   // The root is first, and children come after their parent.
@@ -38,6 +42,8 @@ struct Tree {
   uint32_t AddScores(std::span<const double> run);
   // Makes `node` a test with two new leaves as its children, and returns the left one.
   uint32_t Fork(uint32_t node, Test test, uint32_t column, double threshold = 0);
+
+  static auto Fields(auto& self) { return std::tie(self.nodes, self.scores); }
 };
 
 // How sums of scores become probabilities.
@@ -76,6 +82,9 @@ class TreeEnsemble : public Model {
 
   absl::StatusOr<Probabilities> Predict(std::span<const Column> columns,
                                         std::span<const Row> rows) const override;
+  absl::Status Save(ByteWriter& out) const override;
+  static absl::StatusOr<std::unique_ptr<Model>> Load(ByteReader& in,
+                                                     std::span<const Column> columns, int classes);
 
   std::span<const Tree> trees() const { return trees_; }
 
