@@ -8,8 +8,8 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/str_cat.h"
-#include "engine/base/random.h"
-#include "engine/base/status_macros.h"
+#include "base/random.h"
+#include "base/status_macros.h"
 
 namespace faultgrid {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "engine/base/status_macros.h"
+#include "base/status_macros.h"
 
 namespace faultgrid {
 

@@ -6,7 +6,7 @@
 #include <span>
 #include <utility>
 
-#include "engine/base/random.h"
+#include "base/random.h"
 
 namespace faultgrid {
 namespace {

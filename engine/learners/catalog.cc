@@ -12,7 +12,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
-#include "engine/base/status_macros.h"
+#include "base/status_macros.h"
 #include "engine/learners/naive_bayes.h"
 #include "engine/learners/nearest_neighbours.h"
 #include "engine/learners/neural/mlp.h"
@@ -76,25 +76,10 @@ absl::Status ApplySetting(const std::string& text, LearnerChoice& choice) {
 }  // namespace
 
 std::span<const LearnerKind> LearnerKinds() {
-  // clang-format off
   static const auto* const kKinds = new std::vector<LearnerKind>{
-      NaiveBayesKind(),
-
-      RandomForestKind(),
-
-      C45Kind(),
-
-      NearestNeighboursKind(),
-
-      SvmKind(),
-
-      MlpKind(),
-
-      AdaBoostKind(),
-
-      XgboostKind(),
+      NaiveBayesKind(), RandomForestKind(), C45Kind(),      NearestNeighboursKind(),
+      SvmKind(),        MlpKind(),          AdaBoostKind(), XgboostKind(),
   };
-  // clang-format on
   return *kKinds;
 }
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "engine/base/status_macros.h"
+#include "base/status_macros.h"
 #include "engine/data/encoding.h"
 #include "engine/numeric/linear_svm.h"
 

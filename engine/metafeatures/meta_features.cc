@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "engine/base/random.h"
+#include "base/random.h"
 #include "engine/metafeatures/linear_measures.h"
 #include "engine/metafeatures/moment_measures.h"
 #include "engine/metafeatures/neighbour_measures.h"

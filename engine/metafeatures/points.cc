@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "engine/base/random.h"
+#include "base/random.h"
 #include "engine/data/encoding.h"
 
 namespace faultgrid {

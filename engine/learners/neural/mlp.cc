@@ -6,8 +6,8 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "engine/base/random.h"
-#include "engine/base/status_macros.h"
+#include "base/random.h"
+#include "base/status_macros.h"
 #include "engine/learners/neural/backpropagation.h"
 
 namespace faultgrid {

@@ -6,7 +6,7 @@
 #include <numeric>
 #include <utility>
 
-#include "engine/base/random.h"
+#include "base/random.h"
 #include "engine/learners/trees/branches.h"
 #include "engine/learners/trees/split_search.h"
 #include "engine/learners/trees/tree.h"

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "engine/base/random.h"
+#include "base/random.h"
 #include "tests/support/vector_targets.h"
 
 namespace faultgrid {

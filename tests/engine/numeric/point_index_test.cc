@@ -3,7 +3,7 @@
 #include <cmath>
 #include <vector>
 
-#include "engine/base/random.h"
+#include "base/random.h"
 #include "tests/support/vector_targets.h"
 
 namespace faultgrid {
