@@ -162,7 +162,26 @@ void WriteArff(const Sheet& sheet, std::ostream& out) {
   WriteRows(sheet, spelling, ",", out);
 }
 
+void WriteMarkdown(const Sheet& sheet, std::ostream& out) {
+  const Spelling spelling{.text = MarkdownText, .rounds = true};
+  const auto write = [&](const Line& line) { out << "| " << absl::StrJoin(line, " | ") << " |\n"; };
+  write(SpellHeader(sheet, spelling));
+  Line rule(sheet.columns.size());
+  for (size_t i = 0; i < rule.size(); ++i) rule[i] = HasText(sheet, i) ? "---" : "---:";
+  write(rule);
+  for (const auto& row : sheet.rows) write(SpellRow(sheet, row, spelling));
+}
+
 }  // namespace
+
+std::string MarkdownText(absl::string_view text) {
+  std::string escaped;
+  for (const char c : Printable(text)) {
+    if (absl::StrContains("\\`*_[]<>|&~$#", c)) escaped += '\\';
+    escaped += c;
+  }
+  return escaped;
+}
 
 void WriteSheet(const Sheet& sheet, SheetFormat format, std::ostream& out) {
   switch (format) {
@@ -176,6 +195,8 @@ void WriteSheet(const Sheet& sheet, SheetFormat format, std::ostream& out) {
       return WriteJson(sheet, out);
     case SheetFormat::kArff:
       return WriteArff(sheet, out);
+    case SheetFormat::kMarkdown:
+      return WriteMarkdown(sheet, out);
   }
 }
 

@@ -36,7 +36,11 @@ enum class SheetFormat {
   // An array with an object per row.
   kJson,
   kArff,
+  kMarkdown,
 };
+
+// Escapes all that Markdown, or HTML within it, would read as markup.
+std::string MarkdownText(absl::string_view text);
 
 // Text stays text: it cannot steer a terminal, break a row, or run as a spreadsheet's formula.
 void WriteSheet(const Sheet& sheet, SheetFormat format, std::ostream& out);

@@ -6,7 +6,6 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "base/status_macros.h"
 #include "engine/data/dataset.h"
 #include "formats/table/column_names.h"
 #include "formats/table/column_values.h"
@@ -53,33 +52,6 @@ std::vector<bool> Covered(const RawTable& table, const std::vector<std::string>&
   return covered;
 }
 
-// The column that tells the rows apart best; one that is called like a module's name goes first,
-// and then any text.
-std::optional<size_t> BestModuleColumn(const RawTable& table,
-                                       const std::vector<size_t>& candidates) {
-  std::optional<size_t> best;
-  std::pair<int, size_t> best_merit;
-  for (const size_t column : candidates) {
-    const Content content = ContentOf(table.columns[column]);
-    const size_t distinct = CountDistinct(table.columns[column]);
-    if (distinct < 2 || content == Content::kMeasure || content == Content::kOrigin) continue;
-    const std::pair merit(content == Content::kModuleNames ? 2 : content == Content::kFreeText,
-                          distinct);
-    if (merit > best_merit) {
-      best = column;
-      best_merit = merit;
-    }
-  }
-  return best;
-}
-
-absl::StatusOr<size_t> NamedModuleColumn(const RawTable& table, const std::string& name) {
-  const std::vector<size_t> named = ColumnsNamed(table, name);
-  if (!named.empty()) return BestModuleColumn(table, named).value_or(named[0]);
-  return table.HeaderError(absl::StrCat("there is no module column ", Quoted(name)),
-                           absl::StrCat("name another with --module: ", ColumnChoices(table)));
-}
-
 // Whether there are more than `bound` ways to choose `chosen` of `rows`.
 bool HasMoreChoicesThan(size_t rows, size_t chosen, double bound) {
   double choices = 1;
@@ -109,13 +81,40 @@ std::optional<std::array<size_t, 2>> RowsMarked(const Column& column, std::span<
 
 }  // namespace
 
+std::optional<size_t> BestModuleColumn(const RawTable& table,
+                                       const std::vector<size_t>& candidates) {
+  std::optional<size_t> best;
+  std::pair<int, size_t> best_merit;
+  for (const size_t column : candidates) {
+    const Content content = ContentOf(table.columns[column]);
+    const size_t distinct = CountDistinct(table.columns[column]);
+    if (distinct < 2 || content == Content::kMeasure || content == Content::kOrigin) continue;
+    const std::pair merit(content == Content::kModuleNames ? 2 : content == Content::kFreeText,
+                          distinct);
+    if (merit > best_merit) {
+      best = column;
+      best_merit = merit;
+    }
+  }
+  return best;
+}
+
+std::optional<size_t> ModuleColumnNamed(const RawTable& table, const std::string& name) {
+  const std::vector<size_t> named = ColumnsNamed(table, name);
+  if (name.empty() || named.empty()) return std::nullopt;
+  // PROMISE tables have the project's name before the module's.
+  return BestModuleColumn(table, named).value_or(named.back());
+}
+
 absl::StatusOr<ColumnRoles> AssignRoles(const RawTable& table, size_t label,
                                         const TableOptions& options) {
   ColumnRoles roles;
   const std::vector<bool> ignored = Covered(table, options.ignore, "ignore", roles.notes);
   const std::vector<bool> kept = Covered(table, options.keep, "keep", roles.notes);
-  if (!options.module.empty()) {
-    ASSIGN_OR_RETURN(roles.module, NamedModuleColumn(table, options.module));
+  roles.module = ModuleColumnNamed(table, options.module);
+  if (!options.module.empty() && !roles.module) {
+    return table.HeaderError(absl::StrCat("there is no module column ", Quoted(options.module)),
+                             absl::StrCat("name another with --module: ", ColumnChoices(table)));
   }
 
   std::vector<size_t> unused;

@@ -22,6 +22,13 @@ struct ColumnRoles {
   std::vector<std::string> notes;
 };
 
+// The column that tells the rows apart best; one that is called like a module's name goes first,
+// and then any text.
+std::optional<size_t> BestModuleColumn(const RawTable& table,
+                                       const std::vector<size_t>& candidates);
+// The best of the columns that bear this name.
+std::optional<size_t> ModuleColumnNamed(const RawTable& table, const std::string& name);
+
 // Sorts the columns other than `label` into predictors, the module's name, and what only
 // identifies a row.
 absl::StatusOr<ColumnRoles> AssignRoles(const RawTable& table, size_t label,

@@ -12,6 +12,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "base/status_macros.h"
+#include "base/wording.h"
 #include "formats/text/input.h"
 #include "formats/text/number.h"
 #include "formats/text/utf8.h"
@@ -163,6 +164,25 @@ absl::StatusOr<std::vector<Column>> TakeValues(RawTable& table, std::span<const 
     std::exchange(table.columns[column].cells, {});  // An assignment may keep the memory.
   }
   return values;
+}
+
+std::vector<std::string> TextsOf(const RawColumn& column) {
+  std::vector<std::string> texts(column.cells.size());
+  for (size_t row = 0; row < texts.size(); ++row) texts[row] = ValidUtf8(column.cells[row]);
+  return texts;
+}
+
+void NoteMissingValues(std::span<const Column> columns, std::vector<std::string>& notes) {
+  size_t total = 0;
+  std::vector<std::string> names;
+  for (const Column& column : columns) {
+    const size_t missing = std::ranges::count_if(column.values, IsMissing);
+    total += missing;
+    if (missing > 0) names.push_back(column.name);
+  }
+  if (total == 0) return;
+  notes.push_back(
+      absl::StrCat("Read ", Counted(total, "value"), " as missing, in ", QuotedList(names), "."));
 }
 
 }  // namespace faultgrid

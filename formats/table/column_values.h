@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "absl/status/statusor.h"
@@ -22,5 +23,11 @@ size_t CountDistinct(const RawColumn& column);
 // itself which decimal mark it uses; one that cannot (1.234) follows the others, or is an error.
 // So is a word among numbers.
 absl::StatusOr<std::vector<Column>> TakeValues(RawTable& table, std::span<const size_t> columns);
+
+// The cells as valid UTF-8.
+std::vector<std::string> TextsOf(const RawColumn& column);
+
+// Adds a note that says how many values are missing and where, if any are.
+void NoteMissingValues(std::span<const Column> columns, std::vector<std::string>& notes);
 
 }  // namespace faultgrid

@@ -40,12 +40,6 @@ std::optional<int> UsualClass(absl::string_view value) {
   return ClassOfDefectWord(value);
 }
 
-bool SameLabel(absl::string_view a, absl::string_view b) {
-  const std::optional<double> number = ParseNumberWithEitherMark(a);
-  return absl::EqualsIgnoreCase(a, b) || (number && number == ParseNumberWithEitherMark(b)) ||
-         (UsualClass(a) && UsualClass(a) == UsualClass(b));
-}
-
 // Gives a class to each different value of a label column, as it is first met.
 class LabelRule {
  public:
@@ -59,6 +53,8 @@ class LabelRule {
     if (label) values_[*label].emplace_back(value);
     return label;
   }
+
+  bool is_count() const { return is_count_; }
 
   std::string Meaning() const {
     if (is_count_) return "a count above 0 is defective";
@@ -77,10 +73,11 @@ class LabelRule {
 
   std::optional<int> OfWord(absl::string_view value) const {
     if (positive_.empty()) return UsualClass(value);
-    if (SameLabel(value, positive_)) return kDefective;
+    if (MeanTheSame(value, positive_)) return kDefective;
     // Yes has one opposite: a third value is a slip, or a count.
     const std::vector<std::string>& clean = values_[kClean];
-    if (UsualClass(positive_) && !clean.empty() && !SameLabel(value, clean[0])) return std::nullopt;
+    if (UsualClass(positive_) && !clean.empty() && !MeanTheSame(value, clean[0]))
+      return std::nullopt;
     return kClean;
   }
 
@@ -89,21 +86,6 @@ class LabelRule {
   // Per class.
   std::vector<std::string> values_[2];
 };
-
-// Whether the column's name, or words such as buggy and clean, mark it as a label.
-bool MayBeLabel(const RawColumn& column) {
-  if (IsDefectName(column.name)) return true;
-  // "class" may also name a class of the program, so its values must speak for it.
-  const bool is_class = IsLabelName(column.name) && IsModuleName(column.name);
-  if (IsLabelName(column.name) && !is_class) return true;
-  bool has_value = false;
-  for (size_t row = 0; row < column.cells.size(); ++row) {
-    if (column.IsMissing(row)) continue;
-    if (!(is_class ? UsualClass : ClassOfDefectWord)(column.cells[row])) return false;
-    has_value = true;
-  }
-  return has_value;
-}
 
 absl::StatusOr<std::vector<size_t>> FindCandidates(const RawTable& table,
                                                    const TableOptions& options) {
@@ -162,6 +144,26 @@ absl::Status CheckBothClasses(const RawTable& table, const Labels& labels) {
 
 }  // namespace
 
+bool MeanTheSame(absl::string_view a, absl::string_view b) {
+  const std::optional<double> number = ParseNumberWithEitherMark(a);
+  return absl::EqualsIgnoreCase(a, b) || (number && number == ParseNumberWithEitherMark(b)) ||
+         (UsualClass(a) && UsualClass(a) == UsualClass(b));
+}
+
+bool MayBeLabel(const RawColumn& column) {
+  if (IsDefectName(column.name)) return true;
+  // "class" may also name a class of the program, so its values must speak for it.
+  const bool is_class = IsLabelName(column.name) && IsModuleName(column.name);
+  if (IsLabelName(column.name) && !is_class) return true;
+  bool has_value = false;
+  for (size_t row = 0; row < column.cells.size(); ++row) {
+    if (column.IsMissing(row)) continue;
+    if (!(is_class ? UsualClass : ClassOfDefectWord)(column.cells[row])) return false;
+    has_value = true;
+  }
+  return has_value;
+}
+
 absl::StatusOr<Labels> ReadLabels(const RawTable& table, size_t column,
                                   const std::string& positive) {
   const RawColumn& raw = table.columns[column];
@@ -182,6 +184,7 @@ absl::StatusOr<Labels> ReadLabels(const RawTable& table, size_t column,
     }
     labels.of_row[row] = entry->second;
   }
+  labels.are_counts = rule.is_count();
   labels.meaning = rule.Meaning();
   return labels;
 }
@@ -191,6 +194,18 @@ absl::StatusOr<Labels> FindLabels(const RawTable& table, const TableOptions& opt
   ASSIGN_OR_RETURN(Labels labels, ReadAgreedLabels(table, std::move(candidates), options.positive));
   RETURN_IF_ERROR(CheckBothClasses(table, labels));
   return labels;
+}
+
+std::vector<double> CountDefects(const RawTable& table, const Labels& labels) {
+  std::vector<double> defects(table.rows());
+  for (size_t row = 0; row < defects.size(); ++row) {
+    const int label = labels.of_row[row];
+    defects[row] = label == kUnlabelled ? kMissing : label;
+    if (label == kDefective && labels.are_counts) {
+      defects[row] = ParseNumberWithEitherMark(table.columns[labels.column].cells[row]).value_or(1);
+    }
+  }
+  return defects;
 }
 
 }  // namespace faultgrid
