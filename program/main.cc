@@ -4,17 +4,35 @@
 #include <cstdlib>
 #include <exception>
 #include <iostream>
-#include <variant>
 
 #include "absl/strings/str_cat.h"
 #include "absl/synchronization/mutex.h"
 #include "base/status_macros.h"
-#include "client/cli/parse.h"
+#include "client/cli/commands.h"
 #include "client/cli/terminal.h"
+#include "client/grid/command.h"
 #include "program/servers.h"
 
 namespace faultgrid {
 namespace {
+
+constexpr char kAbout[] = "Finds out where a project's next bugs will be.";
+
+void DefineCommands(Options program) {
+  program.AddCommand<DemoCommand>("demo", "Show what faultgrid does, on built-in examples");
+  program.AddCommand<GridCommand>("grid", "Cross-validate learners on tables of metrics");
+
+  [[maybe_unused]] Options study =
+      program.AddGroup("study", "Evaluate methods against baselines on a benchmark");
+
+  program.AddGroup("data", "Get benchmark data")
+      .AddCommand<FetchDataCommand>("fetch", "Download the 115 public defect tables");
+  program.AddCommand<JobsCommand>("jobs", "List, follow, cancel or delete jobs");
+  program.AddCommand<StatusCommand>("status", "Describe the coordinator and its workers");
+  program.AddCommand<ServeCommand>("serve", "Run a coordinator that other machines can join");
+  program.AddCommand<WorkerCommand>("worker", "Work for a coordinator");
+  program.AddCommand<StopCommand>("stop", "Stop the coordinator; its jobs go on at its next start");
+}
 
 void SetUpProcess() {
   // A process that was started through /proc/self/exe would be listed as "exe".
@@ -28,8 +46,7 @@ void SetUpProcess() {
 }
 
 absl::Status ParseAndRun(int argc, const char* const* argv) try {
-  ASSIGN_OR_RETURN(const std::optional<Command> command, ParseCommandLine(argc, argv));
-  if (command) RETURN_IF_ERROR(std::visit([](const auto& one) { return Run(one); }, *command));
+  RETURN_IF_ERROR(Options::ParseAndRun(argc, argv, kAbout, DefineCommands));
   if (!std::cout.flush()) return absl::DataLossError("cannot write to standard output");
   return absl::OkStatus();
 } catch (const std::bad_alloc&) {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "absl/time/time.h"
-#include "client/cli/commands.h"
+#include "program/servers.h"
 #include "worker/pool.h"
 
 namespace faultgrid {

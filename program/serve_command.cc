@@ -104,6 +104,16 @@ absl::StatusOr<std::unique_ptr<Server>> StartOnDemand(const ServerOptions& optio
 
 }  // namespace
 
+void Define(Options options, ServeCommand& command) {
+  AddStore(options, command.store);
+  options.Text("--listen", "HOST:PORT", command.listen,
+               "Such as 0.0.0.0:7421 (loopback, a free port)");
+  options.Path("--access", command.access_file,
+               "Where to write the access file (access.json in the store)");
+  AddPoolOptions(options, command.pool, /*min_threads=*/0);
+  options.Flag("--on-demand", command.on_demand, "").Hidden();
+}
+
 absl::Status Run(const ServeCommand& command) {
   CatchInterrupts();
   ASSIGN_OR_RETURN(const RunFolder folder, TakeStore(command));

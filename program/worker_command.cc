@@ -32,6 +32,23 @@ WorkerPool MakePool(const Endpoint& coordinator, const PoolOptions& options) {
   return {PoolSize(options), arguments("member"), arguments("standby")};
 }
 
+void AddPoolOptions(Options options, PoolOptions& pool, int min_threads) {
+  options.Number("--threads", pool.threads, min_threads, kMaxThreads,
+                 "Worker processes on this machine (one for each CPU)");
+  options.Duration("--task-time", pool.task_time, "Fail a task that runs longer");
+  options.Bytes("--task-memory", pool.task_memory_bytes, "Fail a task that needs more (8G)");
+}
+
+void Define(Options options, WorkerCommand& command) {
+  using Role = WorkerCommand::Role;
+  AddEndpoint(options, command.endpoint);
+  AddPoolOptions(options, command.pool, /*min_threads=*/1);
+  options.Duration("--patience", command.pool.patience, "Exit after so long without a coordinator");
+  options
+      .Choice("--role", command.role, {{"member", Role::kMember}, {"standby", Role::kStandby}}, "")
+      .Hidden();
+}
+
 absl::Status Run(const WorkerCommand& command) {
   if (command.role != WorkerCommand::Role::kPool) {
     RunWorker({.coordinator = command.endpoint,

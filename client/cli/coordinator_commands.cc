@@ -33,14 +33,21 @@ Sheet WorkerSheet(const v1::GetStatusResponse& status) {
 
 }  // namespace
 
+void Define(Options options, StatusCommand& command) {
+  AddFormat(options, command.output);
+  AddEndpoint(options, command.endpoint);
+}
+
+void Define(Options options, StopCommand& command) { AddEndpoint(options, command.endpoint); }
+
 absl::Status Run(const StatusCommand& command) {
   Client client({.endpoint = command.endpoint, .local = ClientOptions::Local::kFind});
   const absl::StatusOr<v1::GetStatusResponse> status = client.GetStatus();
-  const bool for_people = command.format == SheetFormat::kTable;
+  const bool for_people = command.output.format == SheetFormat::kTable;
   if (IsAtRest(command.endpoint, status.status())) {
     (for_people ? std::cout : std::cerr)
         << Printable(AtRest(command.endpoint)) << " A command starts one when it needs it.\n";
-    if (!for_people) WriteSheet(WorkerSheet({}), command.format, std::cout);
+    if (!for_people) WriteSheet(WorkerSheet({}), command.output.format, std::cout);
     return absl::OkStatus();
   }
   RETURN_IF_ERROR(status.status());
@@ -53,7 +60,7 @@ absl::Status Run(const StatusCommand& command) {
               << Counted(status->running_jobs(), "running job") << ", "
               << Counted(status->queued_tasks(), "queued task") << "\n\n";
   }
-  WriteSheet(WorkerSheet(*status), command.format, std::cout);
+  WriteSheet(WorkerSheet(*status), command.output.format, std::cout);
   return absl::OkStatus();
 }
 

@@ -8,6 +8,12 @@
 
 namespace faultgrid {
 
+void Define(Options options, FetchDataCommand& command) {
+  options.Text("FOLDER", "", command.folder, "Where to put them (defects)");
+  options.List("--only", "NAMES", command.only, "Just these tables");
+  options.Text("--mirror", "URL", command.mirror, "A server with the same paths");
+}
+
 absl::Status Run(const FetchDataCommand& command) {
   ProgressBar bar;
   size_t downloaded = 0;

@@ -12,6 +12,7 @@
 #include "client/cli/run_job.h"
 #include "client/cli/terminal.h"
 #include "client/client.h"
+#include "client/grid/command.h"
 #include "system/interrupt.h"
 
 namespace faultgrid {
@@ -66,7 +67,8 @@ void PrintJob(const v1::Job& job, SheetFormat format) {
 }
 
 absl::Status List(Client& client, const JobsCommand& command) {
-  ASSIGN_OR_RETURN(const auto jobs, client.ListJobs(command.top == 0 ? SIZE_MAX : command.top));
+  const size_t top = command.output.top.value_or(20);
+  ASSIGN_OR_RETURN(const auto jobs, client.ListJobs(top == 0 ? SIZE_MAX : top));
   if (jobs.empty() && command.output.format == SheetFormat::kTable) {
     Say("There are no jobs. `faultgrid demo` runs one.");
   } else {
@@ -84,6 +86,25 @@ absl::Status Watch(Client& client, v1::Job job, const AnswerOutput& output) {
 }
 
 }  // namespace
+
+void Define(Options options, JobsCommand& command) {
+  using Action = JobsCommand::Action;
+  AddTop(options, command.output, "How many jobs, or rows of a ranking, to show; 0 for all");
+  AddFormat(options, command.output, Sarif::kYes);
+  AddEndpoint(options, command.endpoint);
+  const auto add_action = [&](const char* name, Action action, const char* help) {
+    Options mode = options.AddMode(name, help, [&command, action] { command.action = action; });
+    mode.Number("ID", command.id, 0, UINT64_MAX, "The job's id").Required();
+    mode.Footer("It also takes --format, --top, --store and --access, like `faultgrid jobs`.");
+    return mode;
+  };
+  add_action("show", Action::kShow, "Describe a job, and say why it waits");
+  add_action("watch", Action::kWatch, "Follow a job until it ends, and print its answer");
+  add_action("cancel", Action::kCancel, "End a job and keep its finished results");
+  AddExport(add_action("results", Action::kResults, "Print a job's answer, as far as it has one"),
+            command.output);
+  add_action("delete", Action::kDelete, "Forget a job that has ended");
+}
 
 absl::Status Run(const JobsCommand& command) {
   using enum JobsCommand::Action;

@@ -3,7 +3,7 @@
 #include <string>
 
 #include "absl/status/statusor.h"
-#include "client/cli/commands.h"
+#include "client/cli/common_options.h"
 #include "client/client.h"
 
 namespace faultgrid {

@@ -1,18 +1,60 @@
-#include <string>
-#include <vector>
+#include "client/grid/command.h"
 
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
 #include "base/status_macros.h"
-#include "client/cli/commands.h"
 #include "client/cli/run_job.h"
 #include "client/cli/terminal.h"
 #include "client/grid/notes.h"
-#include "client/grid/request.h"
-#include "examples/synthetic_tables.h"
-#include "system/files.h"
+#include "engine/learners/catalog.h"
+#include "protocol/limits.h"
 
 namespace faultgrid {
 namespace {
+
+std::string LearnerHelp() {
+  std::string help = "Learners, and their parameters with defaults:\n";
+  for (const LearnerKind& kind : LearnerKinds()) {
+    absl::StrAppendFormat(&help, "  %-5s%s\n", kind.name, kind.title);
+    for (const Parameter& parameter : kind.parameters) {
+      absl::StrAppendFormat(&help, "         %-18s%s\n",
+                            absl::StrCat(parameter.name, "=", parameter.default_value),
+                            parameter.meaning);
+    }
+  }
+  return help;
+}
+
+}  // namespace
+
+void AddGridOptions(Options options, GridOptions& grid) {
+  options.Text("--learners", "LIST", grid.learners, "Such as rf:trees=500,nb (all)");
+  options.Text("--folds", "RULE:N", grid.folds, "grouped or dealt, a count, or both (grouped:10)");
+  AddSeed(options, grid.seed, "Seeds the folds and the learners (1)");
+}
+
+Option AddExport(Options options, AnswerOutput& output) {
+  return options.Path(
+      "--export", output.export_folder,
+      "Also write the meta-base, folds, out-of-fold risks, seeds and versions to this folder");
+}
+
+void Define(Options options, GridCommand& command) {
+  options.Arguments("PATH", command.paths, "CSV, TSV or ARFF tables, or folders of them")
+      .Required();
+  GridOptions& grid = command.grid;
+  AddGridOptions(options, grid);
+  options.Number("--repeats", grid.repeats, 1, kMaxRepeats, "Cross-validations to average (1)");
+  options.Flag("--no-meta-features", grid.skip_meta_features, "Compute the scores only");
+  AddTableOptions(options, command.tables);
+  AddJobOptions(options, command.job);
+  AddExport(options, command.job.output).Excludes("--detach");
+  options.Footer(LearnerHelp() +
+                 "\nExamples:\n"
+                 "  faultgrid grid metrics.csv\n"
+                 "  faultgrid grid defects/ --learners rf:trees=500,nb --repeats 5 --format tsv\n"
+                 "  faultgrid grid defects/ --export results/");
+}
 
 absl::Status RunGrid(const std::vector<TableSource>& tables, const GridOptions& grid,
                      const JobOptions& job) {
@@ -35,32 +77,9 @@ absl::Status RunGrid(const std::vector<TableSource>& tables, const GridOptions& 
   return RunJob(request.spec, request.blobs, job);
 }
 
-}  // namespace
-
 absl::Status Run(const GridCommand& command) {
   ASSIGN_OR_RETURN(const auto tables, FindTables(command.paths, command.tables));
   return RunGrid(tables, command.grid, command.job);
-}
-
-absl::Status Run(const DemoCommand& command) {
-  const std::vector<SyntheticTable> examples = MakeSyntheticTables();
-  if (command.save_folder) RETURN_IF_ERROR(MakeFolder(*command.save_folder));
-  std::vector<TableSource> tables;
-  for (const SyntheticTable& example : examples) {
-    const std::string file = example.name + ".csv";
-    tables.push_back({example.name, example.name,
-                      [&example, file] { return ReadDefectTable(example.csv, file, {}); }});
-    if (!command.save_folder) continue;
-    RETURN_IF_ERROR(
-        WriteFile(*command.save_folder / file, [&](std::ostream& out) { out << example.csv; }));
-  }
-  Say(absl::StrCat("These ", examples.size(),
-                   " tables are synthetic: their scores say nothing about real projects."));
-  RETURN_IF_ERROR(RunGrid(tables, {}, command.job));
-  Say("");
-  Say("Next: `faultgrid grid TABLE` on a table of your own, or `faultgrid data fetch` for 115 real "
-      "ones.");
-  return absl::OkStatus();
 }
 
 }  // namespace faultgrid

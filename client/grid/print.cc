@@ -52,6 +52,7 @@ absl::Status PrintGrid(Client& client, const v1::JobAnswer& answer, const Answer
       break;
     case SheetFormat::kCsv:
     case SheetFormat::kTsv:
+    case SheetFormat::kMarkdown:
       WriteSheet(CellSheet(base), output.format, std::cout);
       break;
   }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "absl/status/status.h"
-#include "client/cli/commands.h"
+#include "client/cli/common_options.h"
 #include "client/client.h"
 
 namespace faultgrid {

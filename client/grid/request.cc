@@ -8,6 +8,7 @@
 #include "absl/strings/str_split.h"
 #include "base/status_macros.h"
 #include "engine/learners/catalog.h"
+#include "formats/text/utf8.h"
 #include "protocol/limits.h"
 
 namespace faultgrid {

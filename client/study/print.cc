@@ -18,7 +18,7 @@ auto FindOrAdd(std::vector<Item>& items, const Key& key, Projection projection, 
   return found != items.end() ? found : items.insert(found, std::move(fresh));
 }
 
-void WriteTables(const v1::StudyAnswer& answer, std::ostream& out) {
+void WriteTables(const v1::StudyAnswer& answer, SheetFormat format, std::ostream& out) {
   std::vector<Sheet> sheets;
   for (const v1::StudyRow& figure : answer.rows()) {
     const std::string title = absl::StrCat(figure.set(), ", ", figure.protocol());
@@ -31,8 +31,11 @@ void WriteTables(const v1::StudyAnswer& answer, std::ostream& out) {
     (*row)[column - sheet.columns.begin()] = figure.value();
   }
   for (const Sheet& sheet : sheets) {
-    out << (&sheet == &sheets.front() ? "" : "\n") << Printable(sheet.title) << "\n";
-    WriteSheet(sheet, SheetFormat::kTable, out);
+    out << (&sheet == &sheets.front() ? "" : "\n")
+        << (format == SheetFormat::kTable ? Printable(sheet.title)
+                                          : "### " + MarkdownText(sheet.title))
+        << "\n";
+    WriteSheet(sheet, format, out);
   }
 }
 
@@ -48,8 +51,8 @@ Sheet FigureSheet(const v1::StudyAnswer& answer) {
 }  // namespace
 
 void PrintStudy(const v1::StudyAnswer& answer, SheetFormat format) {
-  if (format == SheetFormat::kTable) {
-    WriteTables(answer, std::cout);
+  if (format == SheetFormat::kTable || format == SheetFormat::kMarkdown) {
+    WriteTables(answer, format, std::cout);
   } else {
     WriteSheet(FigureSheet(answer), format, std::cout);
   }
