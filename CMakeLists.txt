@@ -29,9 +29,10 @@ faultgrid_layer(sources USES base system engine formats
 faultgrid_embed(faultgrid_sources DefectTablesManifest sources/defect_tables.tsv)
 faultgrid_embed(faultgrid_sources DefectTablesCredits sources/defect_tables_credits.txt)
 faultgrid_layer(examples USES base)
-faultgrid_layer(protocol USES base system engine
+faultgrid_layer(protocol USES base system engine formats
   PUBLIC faultgrid_proto_services
   PRIVATE nlohmann_json::nlohmann_json)
+faultgrid_embed(faultgrid_protocol BuiltInMetaBaseFile protocol/builtin.metabase)
 faultgrid_layer(storage USES base system
   PUBLIC faultgrid_proto
   PRIVATE PkgConfig::RocksDB)

@@ -21,14 +21,6 @@ namespace {
 constexpr absl::Duration kFirstPatience = absl::Seconds(3);
 constexpr absl::Duration kPatience = absl::Seconds(60);
 
-template <typename Stub, typename Request, typename Response>
-absl::Status Unary(Stub& stub,
-                   grpc::Status (Stub::*method)(grpc::ClientContext*, const Request&, Response*),
-                   const Request& request, Response& response) {
-  grpc::ClientContext context;
-  return FromGrpc((stub.*method)(&context, request, &response));
-}
-
 absl::Status AskStatus(const Connection& connection, v1::GetStatusResponse& status) {
   grpc::ClientContext context;
   context.set_deadline(std::chrono::system_clock::now() + std::chrono::seconds(10));
@@ -44,32 +36,6 @@ absl::Status AskToStop(const Connection& connection, bool only_if_idle) {
   return IsConnectionLoss(status) ? absl::OkStatus() : status;  // It may exit before it replies.
 }
 
-absl::Status UploadMissing(const Connection& connection, const Blobs& blobs) {
-  v1::FindMissingBlobsRequest question;
-  for (const auto& [hash, content] : blobs) question.add_hashes(hash.bytes());
-  v1::FindMissingBlobsResponse missing;
-  RETURN_IF_ERROR(
-      Unary(*connection.blobs, &v1::BlobService::Stub::FindMissingBlobs, question, missing));
-  if (missing.hashes().empty()) return absl::OkStatus();
-
-  grpc::ClientContext context;
-  v1::PutBlobsResponse response;
-  const auto writer = connection.blobs->PutBlobs(&context, &response);
-  for (const std::string& bytes : missing.hashes()) {
-    ASSIGN_OR_RETURN(const Digest hash, Digest::FromBytes(bytes));
-    const auto blob = blobs.find(hash);
-    if (blob == blobs.end()) return absl::InternalError("the coordinator asks for an unknown blob");
-    for (size_t sent = 0; sent <= blob->second.size(); sent += kChunkBytes) {
-      v1::PutBlobsRequest request;
-      request.set_chunk(blob->second.substr(sent, kChunkBytes));
-      if (request.chunk().size() < kChunkBytes) request.set_hash(bytes);
-      if (!writer->Write(request)) return FromGrpc(writer->Finish());
-    }
-  }
-  writer->WritesDone();
-  return FromGrpc(writer->Finish());
-}
-
 }  // namespace
 
 Client::Client(ClientOptions options) : options_(std::move(options)) {}
@@ -81,7 +47,7 @@ absl::StatusOr<v1::Job> Client::Submit(const v1::JobSpec& spec, const Blobs& blo
   *request.mutable_spec() = spec;
   v1::SubmitJobResponse response;
   RETURN_IF_ERROR(Call([&](const Connection& to) {
-    RETURN_IF_ERROR(UploadMissing(to, blobs));
+    RETURN_IF_ERROR(to.PutBlobs(blobs));
     return Unary(*to.jobs, &v1::JobService::Stub::SubmitJob, request, response);
   }));
   return response.job();
@@ -149,6 +115,43 @@ absl::StatusOr<std::string> Client::GetBlob(const std::string& hash) {
   RETURN_IF_ERROR(
       Call([&](const Connection& to) { return (bytes = to.GetBlob(digest)).status(); }));
   return bytes;
+}
+
+absl::StatusOr<v1::ListMetaBasesResponse> Client::ListMetaBases() {
+  v1::ListMetaBasesResponse response;
+  RETURN_IF_ERROR(Call([&](const Connection& to) {
+    return Unary(*to.meta_bases, &v1::MetaBaseService::Stub::ListMetaBases, {}, response);
+  }));
+  return response;
+}
+
+absl::StatusOr<v1::MetaBase> Client::GetMetaBase(const std::string& name) {
+  v1::GetMetaBaseRequest request;
+  request.set_name(name);
+  v1::GetMetaBaseResponse response;
+  RETURN_IF_ERROR(Call([&](const Connection& to) {
+    return Unary(*to.meta_bases, &v1::MetaBaseService::Stub::GetMetaBase, request, response);
+  }));
+  return response.meta_base();
+}
+
+absl::Status Client::SaveMetaBase(const std::string& name, const v1::MetaBase& base) {
+  v1::SaveMetaBaseRequest request;
+  request.set_name(name);
+  *request.mutable_meta_base() = base;
+  v1::SaveMetaBaseResponse response;
+  return Call([&](const Connection& to) {
+    return Unary(*to.meta_bases, &v1::MetaBaseService::Stub::SaveMetaBase, request, response);
+  });
+}
+
+absl::Status Client::DeleteMetaBase(const std::string& name) {
+  v1::DeleteMetaBaseRequest request;
+  request.set_name(name);
+  v1::DeleteMetaBaseResponse response;
+  return Call([&](const Connection& to) {
+    return Unary(*to.meta_bases, &v1::MetaBaseService::Stub::DeleteMetaBase, request, response);
+  });
 }
 
 absl::StatusOr<v1::GetStatusResponse> Client::GetStatus() {

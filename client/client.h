@@ -10,6 +10,8 @@
 #include "absl/status/statusor.h"
 #include "absl/time/time.h"
 #include "base/digest.h"
+#include "base/messages.h"
+#include "base/status_macros.h"
 #include "faultgrid/v1/services.pb.h"
 #include "protocol/endpoint.h"
 
@@ -52,6 +54,16 @@ class Client {
   absl::StatusOr<v1::Job> CancelJob(uint64_t id);
   absl::Status DeleteJob(uint64_t id);
   absl::StatusOr<std::string> GetBlob(const std::string& hash);
+  // Downloads a blob that holds a `Message`.
+  template <typename Message>
+  absl::StatusOr<Message> GetMessage(const std::string& hash) {
+    ASSIGN_OR_RETURN(const std::string bytes, GetBlob(hash));
+    return ParseMessage<Message>(bytes);
+  }
+  absl::StatusOr<v1::ListMetaBasesResponse> ListMetaBases();
+  absl::StatusOr<v1::MetaBase> GetMetaBase(const std::string& name);
+  absl::Status SaveMetaBase(const std::string& name, const v1::MetaBase& base);
+  absl::Status DeleteMetaBase(const std::string& name);
   absl::StatusOr<v1::GetStatusResponse> GetStatus();
   // A store's coordinator has exited when this succeeds.
   absl::Status Stop(bool only_if_idle);

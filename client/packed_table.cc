@@ -17,19 +17,25 @@ constexpr size_t kMaxReaders = 8;
 
 }  // namespace
 
+TableSource SourceOf(const TableFile& file) {
+  return {file.name, file.family, file.path.string(), [file] { return ReadTableFile(file); }};
+}
+
 absl::StatusOr<std::vector<TableSource>> FindTables(const std::vector<std::filesystem::path>& paths,
                                                     const TableOptions& options) {
   ASSIGN_OR_RETURN(const std::vector<TableFile> files, FindTableFiles(paths, options));
   std::vector<TableSource> tables;
   tables.reserve(files.size());
-  for (const TableFile& file : files) {
-    tables.push_back({file.name, file.family, [file] { return ReadTableFile(file); }});
-  }
+  for (const TableFile& file : files) tables.push_back(SourceOf(file));
   return tables;
 }
 
 absl::StatusOr<PackedTable> Pack(const TableSource& source) {
   ASSIGN_OR_RETURN(DefectTable table, source.read());
+  return Pack(std::move(table), source);
+}
+
+absl::StatusOr<PackedTable> Pack(DefectTable table, const TableSource& source) {
   ASSIGN_OR_RETURN(const Dataset data,
                    Dataset::Create(std::move(table.predictors), std::move(table.labels), 2));
   PackedTable packed{.blob = ToMessage(data, table.row_numbers).SerializeAsString()};

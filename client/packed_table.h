@@ -16,6 +16,8 @@ namespace faultgrid {
 struct TableSource {
   std::string name;
   std::string family;
+  // As the user would name it.
+  std::string file;
   // Any thread may call it.
   std::function<absl::StatusOr<DefectTable>()> read;
 };
@@ -27,11 +29,15 @@ struct PackedTable {
   std::string blob;
 };
 
+TableSource SourceOf(const TableFile& file);
+
 // The tables of FindTableFiles.
 absl::StatusOr<std::vector<TableSource>> FindTables(const std::vector<std::filesystem::path>& paths,
                                                     const TableOptions& options);
 
 absl::StatusOr<PackedTable> Pack(const TableSource& source);
+// For a table that has been read.
+absl::StatusOr<PackedTable> Pack(DefectTable table, const TableSource& source);
 
 // Reads the tables in parallel.
 std::vector<absl::StatusOr<PackedTable>> PackAll(const std::vector<TableSource>& tables);

@@ -231,6 +231,10 @@ absl::StatusOr<PlanOutcome> Coordinator::Plan(JobId id) {
 }
 
 void Coordinator::Advance(JobId id, absl::StatusOr<PlanOutcome> outcome) {
+  if (outcome.ok() && !outcome->inputs.empty()) {
+    // After a power cut, the plan provides them again.
+    if (const absl::Status staged = store_.Stage(outcome->inputs); !staged.ok()) outcome = staged;
+  }
   if (!outcome.ok() || outcome->missing.empty()) {
     EndJob(id, std::move(outcome), /*cancelled=*/false);
     return;

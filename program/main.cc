@@ -11,6 +11,8 @@
 #include "client/cli/commands.h"
 #include "client/cli/terminal.h"
 #include "client/grid/command.h"
+#include "client/predict/commands.h"
+#include "client/recommend/commands.h"
 #include "program/servers.h"
 
 namespace faultgrid {
@@ -21,9 +23,14 @@ constexpr char kAbout[] = "Finds out where a project's next bugs will be.";
 void DefineCommands(Options program) {
   program.AddCommand<DemoCommand>("demo", "Show what faultgrid does, on built-in examples");
   program.AddCommand<GridCommand>("grid", "Cross-validate learners on tables of metrics");
+  program.AddCommand<RecommendCommand>("recommend", "Name the learner that suits a table");
+  program.AddCommand<PredictCommand>("predict", "Rank modules by their risk of a defect");
+  program.AddCommand<MetaBaseCommand>("metabase", "List, extend or copy what `recommend` knows");
 
-  [[maybe_unused]] Options study =
+  Options study =
       program.AddGroup("study", "Evaluate methods against baselines on a benchmark");
+  study.AddCommand<RecommendStudyCommand>("recommend", "The meta-learners and their baselines");
+  study.AddCommand<PredictStudyCommand>("predict", "auto, the learners and the size baselines");
 
   program.AddGroup("data", "Get benchmark data")
       .AddCommand<FetchDataCommand>("fetch", "Download the 115 public defect tables");

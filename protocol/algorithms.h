@@ -3,8 +3,10 @@
 #include <string>
 
 #include "absl/strings/str_cat.h"
-#include "engine/learners/learner_kind.h"
+#include "engine/learners/catalog.h"
 #include "engine/metafeatures/meta_features.h"
+#include "engine/prediction/version.h"
+#include "engine/recommendation/meta_learners.h"
 
 namespace faultgrid {
 
@@ -22,6 +24,28 @@ inline std::string PoolFoldsAlgorithm() { return absl::StrCat("pooling ", kEvalu
 
 inline std::string MetaFeaturesAlgorithm() {
   return absl::StrCat("meta-features ", kMetaFeaturesVersion);
+}
+
+// The single picks are made by the learners, so their versions count too.
+inline std::string MetaLearnAlgorithm(const MetaLearner& method) {
+  std::string name = absl::StrCat("meta-learning ", kRecommendationVersion, " by ", method.name);
+  for (const LearnerKind& learner : LearnerKinds()) {
+    if (method.single_pick) absl::StrAppend(&name, " ", learner.version);
+  }
+  return name;
+}
+
+inline std::string SampleRowsAlgorithm() {
+  return absl::StrCat("sampling ", kRecommendationVersion);
+}
+
+inline std::string PredictAlgorithm(const LearnerKind& learner) {
+  return absl::StrCat("prediction ", kPredictionVersion, " by ", learner.name, " ",
+                      learner.version);
+}
+
+inline std::string AssessAlgorithm() {
+  return absl::StrCat("assessment ", kPredictionVersion, " ", kEvaluationVersion);
 }
 
 }  // namespace faultgrid

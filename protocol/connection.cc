@@ -48,8 +48,35 @@ absl::StatusOr<std::unique_ptr<Connection>> Connection::Open(const Endpoint& end
   connection->admin = v1::AdminService::NewStub(channel);
   connection->blobs = v1::BlobService::NewStub(channel);
   connection->jobs = v1::JobService::NewStub(channel);
+  connection->meta_bases = v1::MetaBaseService::NewStub(channel);
   connection->workers = v1::WorkerService::NewStub(channel);
   return connection;
+}
+
+absl::Status Connection::PutBlobs(const std::map<Digest, std::string>& contents) const {
+  v1::FindMissingBlobsRequest question;
+  for (const auto& [hash, content] : contents) question.add_hashes(hash.bytes());
+  v1::FindMissingBlobsResponse missing;
+  RETURN_IF_ERROR(
+      Unary(*blobs, &v1::BlobService::Stub::FindMissingBlobs, question, missing));
+  if (missing.hashes().empty()) return absl::OkStatus();
+
+  grpc::ClientContext context;
+  v1::PutBlobsResponse response;
+  const auto writer = blobs->PutBlobs(&context, &response);
+  for (const std::string& bytes : missing.hashes()) {
+    ASSIGN_OR_RETURN(const Digest hash, Digest::FromBytes(bytes));
+    const auto blob = contents.find(hash);
+    if (blob == contents.end()) return absl::InternalError("the coordinator asks for an unknown blob");
+    for (size_t sent = 0; sent <= blob->second.size(); sent += kChunkBytes) {
+      v1::PutBlobsRequest request;
+      request.set_chunk(blob->second.substr(sent, kChunkBytes));
+      if (request.chunk().size() < kChunkBytes) request.set_hash(bytes);
+      if (!writer->Write(request)) return FromGrpc(writer->Finish());
+    }
+  }
+  writer->WritesDone();
+  return FromGrpc(writer->Finish());
 }
 
 absl::StatusOr<std::string> Connection::GetBlob(const Digest& hash) const {

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
+#include <type_traits>
 #include <utility>
 
 #include "absl/status/statusor.h"
@@ -20,6 +22,8 @@ class Connection {
   // Does not wait for the coordinator. NotFound if its store or access file does not exist yet.
   static absl::StatusOr<std::unique_ptr<Connection>> Open(const Endpoint& endpoint);
 
+  // Uploads those of the blobs that the store lacks.
+  absl::Status PutBlobs(const std::map<Digest, std::string>& contents) const;
   // Downloads a blob and checks it.
   absl::StatusOr<std::string> GetBlob(const Digest& hash) const;
 
@@ -28,11 +32,21 @@ class Connection {
   std::unique_ptr<v1::AdminService::Stub> admin;
   std::unique_ptr<v1::BlobService::Stub> blobs;
   std::unique_ptr<v1::JobService::Stub> jobs;
+  std::unique_ptr<v1::MetaBaseService::Stub> meta_bases;
   std::unique_ptr<v1::WorkerService::Stub> workers;
 
  private:
   std::optional<RunFolder> run_folder_;
 };
+
+// Makes a call of one request and one response.
+template <typename Stub, typename Request, typename Response>
+absl::Status Unary(Stub& stub,
+                   grpc::Status (Stub::*method)(grpc::ClientContext*, const Request&, Response*),
+                   const std::type_identity_t<Request>& request, Response& response) {
+  grpc::ClientContext context;
+  return FromGrpc((stub.*method)(&context, request, &response));
+}
 
 // Joins the chunks of a stream.
 template <typename Response>

@@ -17,7 +17,7 @@ v1::Table ToMessage(const Dataset& data, std::span<const Row> row_numbers) {
     column.mutable_categories()->Add(source.categories.begin(), source.categories.end());
   }
   table.mutable_labels()->Add(data.labels().begin(), data.labels().end());
-  if (row_numbers.back() != data.rows()) {
+  if (!row_numbers.empty() && row_numbers.back() != data.rows()) {
     table.mutable_row_numbers()->Add(row_numbers.begin(), row_numbers.end());
   }
   return table;

@@ -12,6 +12,7 @@
 #include "base/status_macros.h"
 #include "formats/table/column_names.h"
 #include "formats/table/manifest.h"
+#include "formats/table/pairs.h"
 #include "formats/text/unique_names.h"
 #include "formats/text/utf8.h"
 #include "system/files.h"
@@ -64,7 +65,7 @@ absl::StatusOr<std::vector<TableFile>> TablesInManifest(const fs::path& folder) 
 bool IsTableName(const fs::path& path) {
   const std::string extension = absl::AsciiStrToLower(path.extension().string());
   return (extension == ".csv" || extension == ".tsv" || extension == ".arff") &&
-         !absl::StartsWith(path.filename().string(), ".");
+         !absl::StartsWith(path.filename().string(), ".") && path.filename() != kPairsFileName;
 }
 
 absl::StatusOr<std::vector<TableFile>> TablesByExtension(const fs::path& folder) {
@@ -133,6 +134,14 @@ absl::StatusOr<std::vector<TableFile>> FindTableFiles(const std::vector<fs::path
   }
   MakeNamesUnique(tables);
   return tables;
+}
+
+absl::StatusOr<TableFile> FindOneTable(const fs::path& path, const TableOptions& given) {
+  ASSIGN_OR_RETURN(std::vector<TableFile> tables, FindTableFiles({path}, given));
+  if (tables.size() == 1) return std::move(tables.front());
+  return absl::InvalidArgumentError(absl::StrCat(path.string(), " holds ", tables.size(),
+                                                 " tables; name one of them, such as ",
+                                                 tables.front().path.string()));
 }
 
 absl::StatusOr<DefectTable> ReadTableFile(const TableFile& file) {

@@ -4,6 +4,7 @@
 #include <rocksdb/write_batch.h>
 #include <sys/stat.h>
 
+#include <algorithm>
 #include <limits>
 
 #include "absl/strings/numbers.h"
@@ -27,6 +28,8 @@ std::string JobKey(JobId id) { return Numbered("job/", id); }
 std::string SpecKey(JobId id) { return Numbered("spec/", id); }
 std::string AnswerKey(JobId id) { return Numbered("answer/", id); }
 std::string UnendedKey(JobId id) { return Numbered("unended/", id); }
+std::string MetaBaseKey(absl::string_view name) { return absl::StrCat("meta-base/", name); }
+std::string MetaBaseNameKey(absl::string_view name) { return absl::StrCat("meta-base-name/", name); }
 constexpr const char* kLastJobKey = "last-job";
 
 absl::Status FromRocksDb(const rocksdb::Status& status) {
@@ -93,6 +96,16 @@ void Changes::DeleteJob(JobId id) {
   for (const auto key : {JobKey, SpecKey, AnswerKey, UnendedKey}) {
     entries_.emplace_back(key(id), std::nullopt);
   }
+}
+
+void Changes::PutMetaBase(absl::string_view name, const v1::MetaBase& base) {
+  entries_.emplace_back(MetaBaseKey(name), base.SerializeAsString());
+  entries_.emplace_back(MetaBaseNameKey(name), name);
+}
+
+void Changes::DeleteMetaBase(absl::string_view name) {
+  entries_.emplace_back(MetaBaseKey(name), std::nullopt);
+  entries_.emplace_back(MetaBaseNameKey(name), std::nullopt);
 }
 
 absl::StatusOr<std::unique_ptr<Store>> Store::Open(const std::filesystem::path& folder) {
@@ -167,6 +180,17 @@ absl::StatusOr<JobId> Store::LastJobId() const {
   if (absl::IsNotFound(id.status())) return 0;
   RETURN_IF_ERROR(id.status());
   return ParseJobId(*id);
+}
+
+absl::StatusOr<v1::MetaBase> Store::GetMetaBase(absl::string_view name) const {
+  ASSIGN_OR_RETURN(const std::string bytes, Get(MetaBaseKey(name)));
+  return ParseMessage<v1::MetaBase>(bytes);
+}
+
+absl::StatusOr<std::vector<std::string>> Store::MetaBaseNames() const {
+  ASSIGN_OR_RETURN(auto names, ScanDown(MetaBaseNameKey(""), MetaBaseNameKey("\xff"), SIZE_MAX));
+  std::ranges::reverse(names);
+  return names;
 }
 
 absl::Status Store::Write(const Changes& changes, bool sync) {

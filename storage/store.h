@@ -32,6 +32,8 @@ class Changes {
   void AddJob(const v1::Job& job, const v1::JobSpec& spec, absl::string_view request_id);
   void EndJob(const v1::Job& job, const v1::JobAnswer& answer);
   void DeleteJob(JobId id);
+  void PutMetaBase(absl::string_view name, const v1::MetaBase& base);
+  void DeleteMetaBase(absl::string_view name);
 
   bool empty() const { return entries_.empty(); }
 
@@ -72,6 +74,10 @@ class Store {
   absl::StatusOr<std::vector<JobId>> UnendedJobs() const;
   // The highest id ever added, or 0.
   absl::StatusOr<JobId> LastJobId() const;
+
+  absl::StatusOr<v1::MetaBase> GetMetaBase(absl::string_view name) const;
+  // In alphabetical order.
+  absl::StatusOr<std::vector<std::string>> MetaBaseNames() const;
 
  private:
   explicit Store(std::unique_ptr<rocksdb::DB> db);

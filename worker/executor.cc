@@ -14,6 +14,7 @@ namespace faultgrid {
 namespace {
 
 constexpr size_t kTableCacheBytes = size_t{128} << 20;
+constexpr size_t kMaxReportedArtifactBytes = size_t{4} << 20;
 
 absl::StatusOr<TaskOutput> ParseAndRun(const std::string& bytes, Inputs& inputs) try {
   ASSIGN_OR_RETURN(const auto task, ParseMessage<v1::Task>(bytes));
@@ -24,8 +25,8 @@ absl::StatusOr<TaskOutput> ParseAndRun(const std::string& bytes, Inputs& inputs)
 
 }  // namespace
 
-Executor::Executor(Inputs::Fetch fetch)
-    : inputs_(std::move(fetch), kTableCacheBytes), thread_(&Executor::Loop, this) {}
+Executor::Executor(Inputs::Fetch fetch, Upload upload)
+    : inputs_(std::move(fetch), kTableCacheBytes), upload_(std::move(upload)), thread_(&Executor::Loop, this) {}
 
 Executor::~Executor() {
   {
@@ -78,6 +79,12 @@ void Executor::Loop() {
 std::optional<v1::Outcome> Executor::Execute(const Lease& lease) {
   const double start = ThreadCpuSeconds();
   absl::StatusOr<TaskOutput> output = ParseAndRun(lease.task, inputs_);
+  if (output.ok() && output->artifact.size() > kMaxReportedArtifactBytes) {
+    const Digest hash = Digest::Of(output->artifact);
+    output->result.set_artifact(hash.bytes());
+    const absl::Status sent = upload_(hash, std::exchange(output->artifact, {}));
+    if (!sent.ok()) output = sent;
+  }
   if (absl::IsUnavailable(output.status())) return std::nullopt;
 
   v1::Outcome outcome;

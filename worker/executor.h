@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <functional>
 #include <optional>
 #include <string>
 #include <thread>
@@ -32,7 +33,10 @@ class Executor {
     std::optional<Running> running;
   };
 
-  explicit Executor(Inputs::Fetch fetch);
+  // Stores an artifact that is too large to go with a report.
+  using Upload = std::function<absl::Status(const Digest&, std::string)>;
+
+  Executor(Inputs::Fetch fetch, Upload upload);
   // Waits for the running task.
   ~Executor();
 
@@ -54,6 +58,7 @@ class Executor {
   std::optional<v1::Outcome> Execute(const Lease& lease);
 
   Inputs inputs_;
+  const Upload upload_;
 
   absl::Mutex mutex_;
   std::deque<Lease> waiting_ ABSL_GUARDED_BY(mutex_);

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "base/messages.h"
-#include "base/status_macros.h"
 #include "protocol/table_message.h"
 
 namespace faultgrid {
@@ -25,8 +23,7 @@ absl::StatusOr<std::shared_ptr<const Dataset>> Inputs::Table(const std::string& 
     tables_.splice(tables_.begin(), tables_, cached);
     return cached->data;
   }
-  ASSIGN_OR_RETURN(const std::string bytes, Blob(hash));
-  ASSIGN_OR_RETURN(const auto message, ParseMessage<v1::Table>(bytes));
+  ASSIGN_OR_RETURN(const auto message, Message<v1::Table>(hash));
   ASSIGN_OR_RETURN(Dataset data, FromMessage(message));
   cached_bytes_ += MemoryOf(data);
   tables_.push_front({.hash = hash, .data = std::make_shared<const Dataset>(std::move(data))});

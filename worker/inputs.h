@@ -9,6 +9,8 @@
 
 #include "absl/status/statusor.h"
 #include "base/digest.h"
+#include "base/messages.h"
+#include "base/status_macros.h"
 #include "engine/data/dataset.h"
 
 namespace faultgrid {
@@ -23,6 +25,11 @@ class Inputs {
   Inputs(Fetch fetch, size_t cache_bytes) : fetch_(std::move(fetch)), cache_bytes_(cache_bytes) {}
 
   absl::StatusOr<std::string> Blob(const std::string& hash) const;
+  template <typename Type>
+  absl::StatusOr<Type> Message(const std::string& hash) const {
+    ASSIGN_OR_RETURN(const std::string bytes, Blob(hash));
+    return ParseMessage<Type>(bytes);
+  }
   absl::StatusOr<std::shared_ptr<const Dataset>> Table(const std::string& hash);
 
  private:

@@ -3,11 +3,14 @@
 #include <algorithm>
 #include <cstdlib>
 #include <deque>
+#include <functional>
 #include <iterator>
+#include <map>
 #include <memory>
 #include <optional>
 #include <utility>
 
+#include "absl/functional/function_ref.h"
 #include "absl/strings/str_cat.h"
 #include "absl/synchronization/mutex.h"
 #include "absl/time/clock.h"
@@ -143,14 +146,26 @@ class Worker {
     executor_.Add({response.leases().begin(), response.leases().end()});
   }
 
-  // Called on the executor's thread.
-  absl::StatusOr<std::string> FetchBlob(const Digest& hash) {
+  // Makes a call for the executor's thread. Unavailable if the connection was lost.
+  absl::Status Transfer(absl::FunctionRef<absl::Status(const Connection&)> call) {
     absl::ReleasableMutexLock lock(&mutex_);
     const std::shared_ptr<const Connection> connection = connection_;
     lock.Release();
-    absl::StatusOr<std::string> blob = connection->GetBlob(hash);
-    if (IsConnectionLoss(blob.status())) return absl::UnavailableError(blob.status().message());
+    const absl::Status status = call(*connection);
+    return IsConnectionLoss(status) ? absl::UnavailableError(status.message()) : status;
+  }
+
+  absl::StatusOr<std::string> FetchBlob(const Digest& hash) {
+    absl::StatusOr<std::string> blob;
+    RETURN_IF_ERROR(
+        Transfer([&](const Connection& from) { return (blob = from.GetBlob(hash)).status(); }));
     return blob;
+  }
+
+  absl::Status UploadBlob(const Digest& hash, std::string content) {
+    std::map<Digest, std::string> blobs;
+    blobs[hash] = std::move(content);
+    return Transfer([&](const Connection& to) { return to.PutBlobs(blobs); });
   }
 
   const WorkerOptions options_;
@@ -162,7 +177,7 @@ class Worker {
   absl::Mutex mutex_;
   std::shared_ptr<const Connection> connection_ ABSL_GUARDED_BY(mutex_);
 
-  Executor executor_{[this](const Digest& hash) { return FetchBlob(hash); }};
+  Executor executor_{std::bind_front(&Worker::FetchBlob, this), std::bind_front(&Worker::UploadBlob, this)};
 };
 
 }  // namespace

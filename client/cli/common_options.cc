@@ -70,6 +70,15 @@ void AddJobOptions(Options options, JobOptions& job, Sarif sarif) {
   AddEndpoint(options, job.endpoint);
 }
 
+void AddDetails(Options options, AnswerOutput& output) {
+  options.Flag("--details", output.details, "Print a study's single cases in place of their means");
+}
+
+void AddStudyOptions(Options options, JobOptions& job) {
+  AddDetails(options, job.output);
+  AddJobOptions(options, job);
+}
+
 void AddTableOptions(Options options, TableOptions& tables) {
   options.Text("--label", "COLUMN", tables.label, "The column that says which rows are defective");
   options.Text("--positive", "VALUE", tables.positive, "The label's value for defective, or '>0'");

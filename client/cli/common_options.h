@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <optional>
+#include <string>
 
 #include "client/cli/options.h"
 #include "formats/output/sheet.h"
@@ -25,6 +26,11 @@ struct AnswerOutput {
   std::optional<size_t> top;
   // Where to write everything that others need to check or extend it.
   std::optional<std::filesystem::path> export_folder;
+  // Where to save a grid's meta-base or a prediction's model, and the meta-base to add the first to.
+  std::optional<std::string> save;
+  std::optional<std::string> extend;
+  // Show a study's single cases in place of their means.
+  bool details = false;
 };
 
 // How a job is run.
@@ -48,6 +54,9 @@ void AddTop(Options options, AnswerOutput& output, const std::string& help);
 void AddSeed(Options options, uint64_t& seed, const std::string& help);
 // --format, --detach, --threads and the endpoint.
 void AddJobOptions(Options options, JobOptions& job, Sarif sarif = Sarif::kNo);
+void AddDetails(Options options, AnswerOutput& output);
+// The job's options and --details.
+void AddStudyOptions(Options options, JobOptions& job);
 void AddTableOptions(Options options, TableOptions& tables);
 
 }  // namespace faultgrid

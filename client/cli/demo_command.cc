@@ -6,24 +6,26 @@
 #include "client/cli/commands.h"
 #include "client/cli/terminal.h"
 #include "client/grid/command.h"
+#include "client/predict/commands.h"
+#include "client/recommend/commands.h"
 #include "examples/synthetic_tables.h"
 #include "system/files.h"
 
 namespace faultgrid {
+namespace {
 
-void Define(Options options, DemoCommand& command) {
-  options.Path("--save", command.save_folder, "Also write the examples to this folder");
-  AddJobOptions(options, command.job);
-  AddExport(options, command.job.output).Excludes("--detach");
+void Announce(const std::string& question, const std::string& command) {
+  Say("");
+  Say(absl::StrCat("== ", question, "  (faultgrid ", command, ")"));
 }
 
-absl::Status Run(const DemoCommand& command) {
+absl::Status ShowDefectPrediction(const DemoCommand& command) {
+  const JobOptions& job = command.job;
   const std::vector<SyntheticTable> examples = MakeSyntheticTables();
-  if (command.save_folder) RETURN_IF_ERROR(MakeFolder(*command.save_folder));
   std::vector<TableSource> tables;
   for (const SyntheticTable& example : examples) {
     const std::string file = example.name + ".csv";
-    tables.push_back({example.name, example.name,
+    tables.push_back({example.name, example.name, file,
                       [&example, file] { return ReadDefectTable(example.csv, file, {}); }});
     if (!command.save_folder) continue;
     RETURN_IF_ERROR(
@@ -31,10 +33,31 @@ absl::Status Run(const DemoCommand& command) {
   }
   Say(absl::StrCat("These ", examples.size(),
                    " tables are synthetic: their scores say nothing about real projects."));
-  RETURN_IF_ERROR(RunGrid(tables, {}, command.job));
+  Announce("Which learners do well on them?", "grid FOLDER");
+  RETURN_IF_ERROR(RunGrid(tables, {}, job));
+
+  const TableSource& project = tables[tables.size() / 2 - 1];
+  Announce("Which learner suits one project?", "recommend " + project.file);
+  RETURN_IF_ERROR(RunRecommend(project, {.job = job}));
+
+  Announce("Where will its next bugs be?", "predict " + project.file + " --top 5");
+  PredictCommand predict{.job = job};
+  predict.job.output.top = 5;
+  return RunPredict(project, predict);
+}
+
+}  // namespace
+
+void Define(Options options, DemoCommand& command) {
+  options.Path("--save", command.save_folder, "Also write the examples to this folder");
+  AddJobOptions(options, command.job);
+}
+
+absl::Status Run(const DemoCommand& command) {
+  if (command.save_folder) RETURN_IF_ERROR(MakeFolder(*command.save_folder));
+  RETURN_IF_ERROR(ShowDefectPrediction(command));
   Say("");
-  Say("Next: `faultgrid grid TABLE` on a table of your own, or `faultgrid data fetch` for 115 real "
-      "ones.");
+  Say("Next: the same commands on your own data, or `faultgrid data fetch` for 115 real tables.");
   return absl::OkStatus();
 }
 

@@ -101,13 +101,19 @@ void Define(Options options, JobsCommand& command) {
   add_action("show", Action::kShow, "Describe a job, and say why it waits");
   add_action("watch", Action::kWatch, "Follow a job until it ends, and print its answer");
   add_action("cancel", Action::kCancel, "End a job and keep its finished results");
-  AddExport(add_action("results", Action::kResults, "Print a job's answer, as far as it has one"),
-            command.output);
+  Options results = add_action("results", Action::kResults, "Print a job's answer, as far as it has one");
+  AddExport(results, command.output);
+  results.Text("--save", "NAME|FILE", command.output.save, "Also save its meta-base or its model");
+  AddExtend(results, command.output);
+  AddDetails(results, command.output);
   add_action("delete", Action::kDelete, "Forget a job that has ended");
 }
 
 absl::Status Run(const JobsCommand& command) {
   using enum JobsCommand::Action;
+  if (command.output.sarif && command.action != kWatch && command.action != kResults) {
+    return absl::InvalidArgumentError("only a job's results can be printed as SARIF");
+  }
   Client client({.endpoint = command.endpoint});
   v1::Job job;
   if (command.action != kList) {

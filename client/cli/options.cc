@@ -24,6 +24,7 @@ std::string TypedCommand(const CLI::App& app) {
 Option Option::Required() { return Option(option_->required()); }
 Option Option::Hidden() { return Option(option_->group("")); }
 Option Option::Excludes(const std::string& other) { return Option(option_->excludes(other)); }
+Option Option::Needs(const std::string& other) { return Option(option_->needs(other)); }
 
 absl::Status Options::ParseAndRun(int argc, const char* const* argv, const std::string& about,
                                   absl::FunctionRef<void(Options)> define) {

@@ -29,6 +29,7 @@ class Option {
   Option Hidden();
   // `other` must have been defined.
   Option Excludes(const std::string& other);
+  Option Needs(const std::string& other);
 
  private:
   CLI::Option* option_;

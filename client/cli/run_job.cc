@@ -11,6 +11,8 @@
 #include "base/wording.h"
 #include "client/cli/terminal.h"
 #include "client/grid/print.h"
+#include "client/predict/print.h"
+#include "client/recommend/print.h"
 #include "client/study/print.h"
 #include "system/files.h"
 #include "system/interrupt.h"
@@ -38,12 +40,16 @@ std::string Caption(const v1::Progress& progress) {
 
 }  // namespace
 
+ClientOptions ClientFor(const JobOptions& options) {
+  return {.endpoint = options.endpoint,
+          .local = ClientOptions::Local::kStartOrReplace,
+          .workers = options.threads};
+}
+
 absl::Status RunJob(const v1::JobSpec& spec, const Blobs& blobs, const JobOptions& options) {
   if (options.output.export_folder) RETURN_IF_ERROR(MakeFolder(*options.output.export_folder));
   CatchInterrupts();
-  Client client({.endpoint = options.endpoint,
-                 .local = ClientOptions::Local::kStartOrReplace,
-                 .workers = options.threads});
+  Client client(ClientFor(options));
   ASSIGN_OR_RETURN(v1::Job job, client.Submit(spec, blobs));
   if (options.detach) {
     std::cout << job.id() << "\n";
@@ -91,8 +97,13 @@ absl::StatusOr<v1::Job> FollowJob(Client& client, v1::Job job) {
 
 absl::Status PrintAnswer(Client& client, const v1::Job& job, const AnswerOutput& output) {
   ASSIGN_OR_RETURN(const v1::JobAnswer answer, client.GetAnswer(job.id()));
+  if (output.save && job.state() != v1::JOB_STATE_SUCCEEDED && job.state() != v1::JOB_STATE_FAILED) {
+    return absl::FailedPreconditionError("only a job that has run to its end can be saved");
+  }
   if (answer.has_grid()) RETURN_IF_ERROR(PrintGrid(client, answer, output));
-  if (answer.has_study()) PrintStudy(answer.study(), output.format);
+  if (answer.has_recommend()) RETURN_IF_ERROR(PrintRecommend(answer.recommend(), output.format));
+  if (answer.has_predict()) RETURN_IF_ERROR(PrintPredict(client, answer.predict(), output));
+  if (answer.has_study()) PrintStudy(answer.study(), output);
   std::cout.flush();
 
   for (const std::string& failure : answer.failures()) Say(failure);
@@ -103,7 +114,7 @@ absl::Status PrintAnswer(Client& client, const v1::Job& job, const AnswerOutput&
     return absl::AbortedError(name + " was cancelled, so its answer is incomplete");
   } else if (job.state() == v1::JOB_STATE_FAILED) {
     if (answer.failures().empty()) return absl::InternalError(name + " failed: " + job.error());
-    const bool only_bad_input = answer.has_grid() && job.progress().failed_tasks() == 0;
+    const bool only_bad_input = answer.kind_case() != v1::JobAnswer::KIND_NOT_SET && job.progress().failed_tasks() == 0;
     return {only_bad_input ? absl::StatusCode::kInvalidArgument : absl::StatusCode::kInternal,
             absl::StrCat(name, " had ", Counted(answer.failures_size(), "failure"),
                          ", named above; its other results stand")};

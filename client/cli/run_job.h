@@ -8,6 +8,9 @@
 
 namespace faultgrid {
 
+// How a command that starts a job connects.
+ClientOptions ClientFor(const JobOptions& options);
+
 // What every command that starts a job does: submit it, follow it and print its answer. SIGINT or
 // SIGTERM cancels the job, and gives Cancelled.
 absl::Status RunJob(const v1::JobSpec& spec, const Blobs& blobs, const JobOptions& options);

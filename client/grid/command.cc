@@ -6,6 +6,7 @@
 #include "client/cli/run_job.h"
 #include "client/cli/terminal.h"
 #include "client/grid/notes.h"
+#include "client/recommend/meta_bases.h"
 #include "engine/learners/catalog.h"
 #include "protocol/limits.h"
 
@@ -14,7 +15,7 @@ namespace {
 
 std::string LearnerHelp() {
   std::string help = "Learners, and their parameters with defaults:\n";
-  for (const LearnerKind& kind : LearnerKinds()) {
+  for (const LearnerKind& kind : AllLearnerKinds()) {
     absl::StrAppendFormat(&help, "  %-5s%s\n", kind.name, kind.title);
     for (const Parameter& parameter : kind.parameters) {
       absl::StrAppendFormat(&help, "         %-18s%s\n",
@@ -27,9 +28,13 @@ std::string LearnerHelp() {
 
 }  // namespace
 
+Option AddFolds(Options options, GridOptions& grid) {
+  return options.Text("--folds", "RULE:N", grid.folds, "grouped or dealt, a count, or both (grouped:10)");
+}
+
 void AddGridOptions(Options options, GridOptions& grid) {
   options.Text("--learners", "LIST", grid.learners, "Such as rf:trees=500,nb (all)");
-  options.Text("--folds", "RULE:N", grid.folds, "grouped or dealt, a count, or both (grouped:10)");
+  AddFolds(options, grid);
   AddSeed(options, grid.seed, "Seeds the folds and the learners (1)");
 }
 
@@ -37,6 +42,10 @@ Option AddExport(Options options, AnswerOutput& output) {
   return options.Path(
       "--export", output.export_folder,
       "Also write the meta-base, folds, out-of-fold risks, seeds and versions to this folder");
+}
+
+void AddExtend(Options options, AnswerOutput& output) {
+  options.Text("--extend", "NAME|FILE", output.extend, "Save it added to this one, such as builtin").Needs("--save");
 }
 
 void Define(Options options, GridCommand& command) {
@@ -49,6 +58,9 @@ void Define(Options options, GridCommand& command) {
   AddTableOptions(options, command.tables);
   AddJobOptions(options, command.job);
   AddExport(options, command.job.output).Excludes("--detach");
+  options.Text("--save", "NAME|FILE", command.job.output.save, "Also save the meta-base, for `recommend`")
+      .Excludes("--detach").Excludes("--no-meta-features");
+  AddExtend(options, command.job.output);
   options.Footer(LearnerHelp() +
                  "\nExamples:\n"
                  "  faultgrid grid metrics.csv\n"
@@ -56,24 +68,30 @@ void Define(Options options, GridCommand& command) {
                  "  faultgrid grid defects/ --export results/");
 }
 
-absl::Status RunGrid(const std::vector<TableSource>& tables, const GridOptions& grid,
-                     const JobOptions& job) {
-  ASSIGN_OR_RETURN(const GridRequest request, MakeGridRequest(tables, grid));
-  const v1::GridSpec& spec = request.spec.grid();
-  if (tables.size() == 1 && spec.tables().empty()) {
-    return absl::InvalidArgumentError(spec.unreadable_tables(0));
-  }
+absl::Status TellOfTables(const google::protobuf::RepeatedPtrField<v1::TableInfo>& tables,
+                          const google::protobuf::RepeatedPtrField<std::string>& errors,
+                          const JobOptions& job) {
+  if (tables.empty() && errors.size() == 1) return absl::InvalidArgumentError(errors[0]);
   // Otherwise they come with the answer.
-  if (spec.tables().empty() || job.detach) {
-    for (const std::string& error : spec.unreadable_tables()) Say(error);
+  if (tables.empty() || job.detach) {
+    for (const std::string& error : errors) Say(error);
   }
-  if (spec.tables().empty()) return absl::InvalidArgumentError("no table could be read");
+  if (tables.empty()) return absl::InvalidArgumentError("no table could be read");
 
   TableNotes notes;
-  for (const v1::TableInfo& table : spec.tables()) {
+  for (const v1::TableInfo& table : tables) {
     for (const std::string& note : table.notes()) notes.Add(table.name(), note);
   }
   for (const std::string& line : notes.Lines()) Say(line);
+  return absl::OkStatus();
+}
+
+absl::Status RunGrid(const std::vector<TableSource>& tables, const GridOptions& grid,
+                     const JobOptions& job) {
+  if (job.output.save) RETURN_IF_ERROR(CheckMetaBaseTarget(*job.output.save));
+  ASSIGN_OR_RETURN(const GridRequest request, MakeGridRequest(tables, grid));
+  const v1::GridSpec& spec = request.spec.grid();
+  RETURN_IF_ERROR(TellOfTables(spec.tables(), spec.unreadable_tables(), job));
   return RunJob(request.spec, request.blobs, job);
 }
 

@@ -6,7 +6,6 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
-#include "base/messages.h"
 #include "base/status_macros.h"
 #include "client/grid/json.h"
 #include "client/grid/sheets.h"
@@ -15,19 +14,13 @@
 namespace faultgrid {
 namespace {
 
-template <typename Message>
-absl::StatusOr<Message> Download(Client& client, const std::string& hash) {
-  ASSIGN_OR_RETURN(const std::string bytes, client.GetBlob(hash));
-  return ParseMessage<Message>(bytes);
-}
-
 absl::Status Write(const Sheet& sheet, SheetFormat format, const std::filesystem::path& path) {
   return WriteFile(path, [&](std::ostream& out) { WriteSheet(sheet, format, out); });
 }
 
 // A row for each repeat and row of the table, with its fold, its label and each learner's risk.
 absl::StatusOr<Sheet> RiskSheet(Client& client, const v1::MetaBaseRow& row) {
-  ASSIGN_OR_RETURN(const auto table, Download<v1::Table>(client, row.table().blob()));
+  ASSIGN_OR_RETURN(const auto table, client.GetMessage<v1::Table>(row.table().blob()));
   Sheet sheet{.columns = {{"repeat"}, {"row"}, {"fold"}, {"defective"}}};
   const int rows = table.labels_size();
   for (const v1::Cell& cell : row.cells()) {
@@ -35,7 +28,7 @@ absl::StatusOr<Sheet> RiskSheet(Client& client, const v1::MetaBaseRow& row) {
     size_t line = 0;
     for (int repeat = 0; repeat < cell.repeats_size(); ++repeat) {
       ASSIGN_OR_RETURN(const auto predicted,
-                       Download<v1::OutOfFold>(client, cell.repeats(repeat).out_of_fold()));
+                       client.GetMessage<v1::OutOfFold>(cell.repeats(repeat).out_of_fold()));
       if (predicted.risks_size() != rows || predicted.folds_size() != rows) {
         return absl::DataLossError("the stored risks do not fit the table " + row.table().name());
       }

@@ -5,6 +5,8 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/str_cat.h"
+#include "client/cli/terminal.h"
+#include "faultgrid/v1/table.pb.h"
 
 namespace faultgrid {
 
@@ -41,5 +43,10 @@ class TableNotes {
   std::vector<Note> notes_;
   absl::flat_hash_map<std::string, size_t> places_;
 };
+
+// Tells the user what the reader decided by itself.
+inline void SayNotes(const v1::TableInfo& table) {
+  for (const std::string& note : table.notes()) Say(absl::StrCat(table.name(), ": ", note));
+}
 
 }  // namespace faultgrid

@@ -12,6 +12,7 @@
 #include "client/grid/notes.h"
 #include "client/grid/sheets.h"
 #include "client/grid/summary.h"
+#include "client/recommend/meta_bases.h"
 
 namespace faultgrid {
 namespace {
@@ -56,6 +57,7 @@ absl::Status PrintGrid(Client& client, const v1::JobAnswer& answer, const Answer
       WriteSheet(CellSheet(base), output.format, std::cout);
       break;
   }
+  if (output.save) RETURN_IF_ERROR(SaveMetaBase(client, *output.save, base, output.extend));
   if (!output.export_folder) return absl::OkStatus();
   RETURN_IF_ERROR(ExportGrid(client, answer, *output.export_folder));
   Say("Exported to " + output.export_folder->string());

@@ -6,7 +6,7 @@
 
 namespace faultgrid {
 
-// Prints a grid's answer to standard output, and exports it if asked to.
+// Prints a grid's answer to standard output, and saves or exports it if asked to.
 absl::Status PrintGrid(Client& client, const v1::JobAnswer& answer, const AnswerOutput& output);
 
 }  // namespace faultgrid

@@ -16,6 +16,8 @@ namespace {
 
 constexpr uint32_t kDefaultFolds = 10;
 
+}  // namespace
+
 absl::StatusOr<v1::Folds> ParseFolds(const GridOptions& options) {
   v1::Folds folds;
   folds.set_rule(v1::FOLD_RULE_GROUPED);
@@ -34,8 +36,6 @@ absl::StatusOr<v1::Folds> ParseFolds(const GridOptions& options) {
   }
   return folds;
 }
-
-}  // namespace
 
 absl::StatusOr<GridRequest> MakeGridRequest(const std::vector<TableSource>& tables,
                                             const GridOptions& options) {

@@ -24,6 +24,8 @@ struct GridRequest {
   Blobs blobs;
 };
 
+absl::StatusOr<v1::Folds> ParseFolds(const GridOptions& options);
+
 // Reads the tables, in parallel. One that cannot be read is listed in the spec as unreadable.
 // InvalidArgument if the options are bad, which is found out first.
 absl::StatusOr<GridRequest> MakeGridRequest(const std::vector<TableSource>& tables,

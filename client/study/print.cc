@@ -6,10 +6,13 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
+#include "client/cli/report.h"
 #include "client/cli/terminal.h"
 
 namespace faultgrid {
 namespace {
+
+using Figures = google::protobuf::RepeatedPtrField<v1::StudyRow>;
 
 // The first item that projects to `key`, or a new `fresh` one at the end.
 template <typename Item, typename Key, typename Projection>
@@ -18,9 +21,9 @@ auto FindOrAdd(std::vector<Item>& items, const Key& key, Projection projection, 
   return found != items.end() ? found : items.insert(found, std::move(fresh));
 }
 
-void WriteTables(const v1::StudyAnswer& answer, SheetFormat format, std::ostream& out) {
+void WriteTables(const Figures& figures, Report report) {
   std::vector<Sheet> sheets;
-  for (const v1::StudyRow& figure : answer.rows()) {
+  for (const v1::StudyRow& figure : figures) {
     const std::string title = absl::StrCat(figure.set(), ", ", figure.protocol());
     Sheet& sheet = *FindOrAdd(sheets, title, &Sheet::title, {title, {{"method"}}});
     const auto column =
@@ -31,18 +34,15 @@ void WriteTables(const v1::StudyAnswer& answer, SheetFormat format, std::ostream
     (*row)[column - sheet.columns.begin()] = figure.value();
   }
   for (const Sheet& sheet : sheets) {
-    out << (&sheet == &sheets.front() ? "" : "\n")
-        << (format == SheetFormat::kTable ? Printable(sheet.title)
-                                          : "### " + MarkdownText(sheet.title))
-        << "\n";
-    WriteSheet(sheet, format, out);
+    report.Part(sheet.title);
+    report.Table(sheet);
   }
 }
 
-Sheet FigureSheet(const v1::StudyAnswer& answer) {
+Sheet FigureSheet(const Figures& figures) {
   Sheet sheet{.title = "faultgrid-study",
               .columns = {{"set"}, {"protocol"}, {"method"}, {"measure"}, {"value"}}};
-  for (const v1::StudyRow& row : answer.rows()) {
+  for (const v1::StudyRow& row : figures) {
     sheet.rows.push_back({row.set(), row.protocol(), row.method(), row.measure(), row.value()});
   }
   return sheet;
@@ -50,11 +50,12 @@ Sheet FigureSheet(const v1::StudyAnswer& answer) {
 
 }  // namespace
 
-void PrintStudy(const v1::StudyAnswer& answer, SheetFormat format) {
-  if (format == SheetFormat::kTable || format == SheetFormat::kMarkdown) {
-    WriteTables(answer, format, std::cout);
+void PrintStudy(const v1::StudyAnswer& answer, const AnswerOutput& output) {
+  const Figures& figures = output.details ? answer.details() : answer.rows();
+  if (IsForPeople(output.format)) {
+    WriteTables(figures, Report(output.format, std::cout));
   } else {
-    WriteSheet(FigureSheet(answer), format, std::cout);
+    WriteSheet(FigureSheet(figures), output.format, std::cout);
   }
   std::cout.flush();
   for (const std::string& note : answer.notes()) Say(note);

@@ -1,30 +1,18 @@
 #include "coordinator/plans/comparison.h"
 
 #include <algorithm>
-#include <array>
-#include <numeric>
 #include <span>
 #include <vector>
 
 #include "engine/statistics/friedman.h"
 #include "engine/statistics/ranks.h"
+#include "protocol/measures.h"
+#include "protocol/meta_base.h"
 
 namespace faultgrid {
 namespace {
 
-// Another seed moves a score by more than this on all but the largest tables.
-constexpr double kNearTie = 0.005;
 constexpr double kSignificance = 0.05;
-
-struct Measure {
-  const char* name;
-  double (v1::Measures::*get)() const;
-  void (v1::Measures::*set)(double);
-};
-
-constexpr std::array kMeasures = {
-    Measure{"auc", &v1::Measures::auc, &v1::Measures::set_auc},
-    Measure{"balance", &v1::Measures::balance, &v1::Measures::set_balance}};
 
 void AddFriedmanTest(const std::vector<std::vector<double>>& ranks, v1::Comparison& comparison) {
   const FriedmanResult result = Friedman(ranks);
@@ -42,17 +30,15 @@ void AddFriedmanTest(const std::vector<std::vector<double>>& ranks, v1::Comparis
   }
 }
 
-v1::Comparison RankAndCompare(const Measure& measure, std::span<v1::MetaBaseRow* const> rows) {
+v1::Comparison Compare(const Measure& measure, std::span<const v1::MetaBaseRow* const> rows) {
   const int learners = rows.front()->cells_size();
   std::vector<v1::Standing> standings(learners);
   std::vector<std::vector<double>> ranks;
-  for (v1::MetaBaseRow* row : rows) {
-    std::vector<double> scores;
-    for (const v1::Cell& cell : row->cells()) scores.push_back((cell.scores().*measure.get)());
+  for (const v1::MetaBaseRow* row : rows) {
+    const std::vector<double> scores = measure.ScoresOf(*row);
     ranks.push_back(RanksFromBest(scores));
     const double best = std::ranges::max(scores);
     for (int i = 0; i < learners; ++i) {
-      (row->mutable_cells(i)->mutable_ranks()->*measure.set)(ranks.back()[i]);
       v1::Standing& sums = standings[i];
       sums.set_learner(row->cells(i).learner());
       sums.set_mean_score(sums.mean_score() + scores[i]);
@@ -78,13 +64,14 @@ v1::Comparison RankAndCompare(const Measure& measure, std::span<v1::MetaBaseRow*
 }  // namespace
 
 void RankAndCompare(v1::GridAnswer& answer) {
-  std::vector<v1::MetaBaseRow*> complete;
-  for (v1::MetaBaseRow& row : *answer.mutable_meta_base()->mutable_rows()) {
+  RankCells(*answer.mutable_meta_base());
+  std::vector<const v1::MetaBaseRow*> complete;
+  for (const v1::MetaBaseRow& row : answer.meta_base().rows()) {
     if (row.cells_size() == answer.meta_base().learners_size()) complete.push_back(&row);
   }
   if (complete.empty()) return;
   for (const Measure& measure : kMeasures) {
-    *answer.add_comparisons() = RankAndCompare(measure, complete);
+    *answer.add_comparisons() = Compare(measure, complete);
   }
 }
 

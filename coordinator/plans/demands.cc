@@ -3,9 +3,12 @@
 #include <algorithm>
 #include <cmath>
 #include <string>
+#include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "base/status_macros.h"
 #include "protocol/algorithms.h"
+#include "protocol/limits.h"
 
 namespace faultgrid {
 namespace {
@@ -14,6 +17,22 @@ namespace {
 constexpr double kTaskSeconds = 1;
 
 }  // namespace
+
+absl::Status CheckFolds(const v1::Folds& folds) {
+  if (folds.count() >= 2 && folds.count() <= kMaxFolds && v1::FoldRule_IsValid(folds.rule())) {
+    return absl::OkStatus();
+  }
+  return absl::InvalidArgumentError(
+      absl::StrCat("a job needs a known fold rule and 2 to ", kMaxFolds, " folds"));
+}
+
+absl::Status CheckLearnable(const v1::TableInfo& table, const PlanContext& context) {
+  RETURN_IF_ERROR(context.RequireBlob(table.blob()));
+  if (table.distinct_rows() >= 2 && table.rows() >= 2) return absl::OkStatus();
+  return absl::InvalidArgumentError(
+      absl::StrCat(table.name(), ": all rows have the same metrics, so there is nothing to learn; ",
+                   "add columns in which the modules differ"));
+}
 
 TableShape ShapeOf(const v1::TableInfo& table) {
   return {.rows = table.rows(), .distinct_rows = table.distinct_rows(), .columns = table.columns()};
@@ -63,6 +82,28 @@ std::optional<v1::TaskResult> NeedCrossValidation(const v1::TableInfo& table,
   std::optional<v1::TaskResult> pooled = context.Need(pooling, table.rows() * 2e-7, name);
   if (pooled) pooled->set_cpu_seconds(pooled->cpu_seconds() + cpu_seconds);
   return pooled;
+}
+
+std::optional<v1::Cell> NeedCell(const v1::TableInfo& table, const LearnerChoice& learner,
+                                 const v1::Folds& first_folds, uint32_t repeats, PlanContext& context) {
+  v1::Cell cell;
+  cell.set_learner(learner.Name());
+  v1::Measures& mean = *cell.mutable_scores();
+  for (uint32_t number = 0; number < repeats; ++number) {
+    v1::Folds folds = first_folds;
+    folds.set_seed(folds.seed() + number);
+    const auto result = NeedCrossValidation(table, learner, folds, context);
+    if (!result) continue;
+    v1::Repeat& repeat = *cell.add_repeats();
+    repeat.set_seed(folds.seed());
+    *repeat.mutable_scores() = result->scores();
+    repeat.set_out_of_fold(result->artifact());
+    mean.set_auc(mean.auc() + result->scores().auc() / repeats);
+    mean.set_balance(mean.balance() + result->scores().balance() / repeats);
+    cell.set_cpu_seconds(cell.cpu_seconds() + result->cpu_seconds());
+  }
+  if (std::cmp_less(cell.repeats_size(), repeats)) return std::nullopt;
+  return cell;
 }
 
 std::optional<v1::TaskResult> NeedMetaFeatures(const v1::TableInfo& table, uint64_t seed,

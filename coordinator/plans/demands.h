@@ -10,6 +10,10 @@ namespace faultgrid {
 
 // What several plans ask for. They ask in the same words, so they share the results.
 
+// Each gives InvalidArgument for what no cross-validation can be run with.
+absl::Status CheckFolds(const v1::Folds& folds);
+absl::Status CheckLearnable(const v1::TableInfo& table, const PlanContext& context);
+
 TableShape ShapeOf(const v1::TableInfo& table);
 
 // Depends on the table and the learner alone, so that any later job finds the same tasks.
@@ -19,6 +23,10 @@ uint32_t FoldsPerTask(const v1::TableInfo& table, const LearnerChoice& learner, 
 std::optional<v1::TaskResult> NeedCrossValidation(const v1::TableInfo& table,
                                                   const LearnerChoice& learner,
                                                   const v1::Folds& folds, PlanContext& context);
+
+// The mean of several cross-validations, whose seeds count up from that of `first_folds`.
+std::optional<v1::Cell> NeedCell(const v1::TableInfo& table, const LearnerChoice& learner,
+                                 const v1::Folds& first_folds, uint32_t repeats, PlanContext& context);
 
 std::optional<v1::TaskResult> NeedMetaFeatures(const v1::TableInfo& table, uint64_t seed,
                                                PlanContext& context);

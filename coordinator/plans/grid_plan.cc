@@ -17,28 +17,6 @@
 namespace faultgrid {
 namespace {
 
-std::optional<v1::Cell> PlanCell(const v1::TableInfo& table, const LearnerChoice& learner,
-                                 const v1::MetaBase& base, PlanContext& context) {
-  v1::Cell cell;
-  cell.set_learner(learner.Name());
-  v1::Measures& mean = *cell.mutable_scores();
-  for (uint32_t number = 0; number < base.repeats(); ++number) {
-    v1::Folds folds = base.folds();
-    folds.set_seed(folds.seed() + number);
-    const auto result = NeedCrossValidation(table, learner, folds, context);
-    if (!result) continue;
-    v1::Repeat& repeat = *cell.add_repeats();
-    repeat.set_seed(folds.seed());
-    *repeat.mutable_scores() = result->scores();
-    repeat.set_out_of_fold(result->artifact());
-    mean.set_auc(mean.auc() + result->scores().auc() / base.repeats());
-    mean.set_balance(mean.balance() + result->scores().balance() / base.repeats());
-    cell.set_cpu_seconds(cell.cpu_seconds() + result->cpu_seconds());
-  }
-  if (std::cmp_less(cell.repeats_size(), base.repeats())) return std::nullopt;
-  return cell;
-}
-
 void PlanMetaFeatures(uint64_t seed, v1::MetaBaseRow& row, PlanContext& context) {
   const auto result = NeedMetaFeatures(row.table(), seed, context);
   if (!result) return;
@@ -51,12 +29,9 @@ absl::StatusOr<std::vector<LearnerChoice>> CheckSpec(const v1::GridSpec& spec,
   if (spec.tables().empty() || spec.learners().empty()) {
     return absl::InvalidArgumentError("a grid needs a table and a learner");
   }
-  if (spec.folds().count() < 2 || spec.folds().count() > kMaxFolds ||
-      !v1::FoldRule_IsValid(spec.folds().rule()) || spec.repeats() < 1 ||
-      spec.repeats() > kMaxRepeats) {
-    return absl::InvalidArgumentError(absl::StrCat("a grid needs a known fold rule, 2 to ",
-                                                   kMaxFolds, " folds and 1 to ", kMaxRepeats,
-                                                   " repeats"));
+  RETURN_IF_ERROR(CheckFolds(spec.folds()));
+  if (spec.repeats() < 1 || spec.repeats() > kMaxRepeats) {
+    return absl::InvalidArgumentError(absl::StrCat("a grid needs 1 to ", kMaxRepeats, " repeats"));
   }
   std::vector<LearnerChoice> learners;
   for (const std::string& text : spec.learners()) {
@@ -82,14 +57,11 @@ absl::StatusOr<std::vector<LearnerChoice>> CheckSpec(const v1::GridSpec& spec,
 
 }  // namespace
 
-absl::Status PlanGrid(const v1::GridSpec& spec, PlanContext& context) {
+absl::StatusOr<v1::MetaBase> NeedMetaBase(const v1::GridSpec& spec, PlanContext& context) {
   ASSIGN_OR_RETURN(const std::vector<LearnerChoice> learners, CheckSpec(spec, context));
-  context.SetTitle(absl::StrCat("grid of ", Counted(spec.tables_size(), "table"), " and ",
-                                Counted(learners.size(), "learner")));
   *context.answer().mutable_failures() = spec.unreadable_tables();
 
-  v1::GridAnswer& answer = *context.answer().mutable_grid();
-  v1::MetaBase& base = *answer.mutable_meta_base();
+  v1::MetaBase base;
   for (const LearnerChoice& learner : learners) {
     v1::LearnerInfo& info = *base.add_learners();
     info.set_name(learner.Name());
@@ -109,9 +81,18 @@ absl::Status PlanGrid(const v1::GridSpec& spec, PlanContext& context) {
     *row.mutable_table() = table;
     if (!spec.skip_meta_features()) PlanMetaFeatures(spec.folds().seed(), row, context);
     for (const LearnerChoice& learner : learners) {
-      if (auto cell = PlanCell(table, learner, base, context)) *row.add_cells() = *std::move(cell);
+      auto cell = NeedCell(table, learner, base.folds(), base.repeats(), context);
+      if (cell) *row.add_cells() = *std::move(cell);
     }
   }
+  return base;
+}
+
+absl::Status PlanGrid(const v1::GridSpec& spec, PlanContext& context) {
+  v1::GridAnswer& answer = *context.answer().mutable_grid();
+  ASSIGN_OR_RETURN(*answer.mutable_meta_base(), NeedMetaBase(spec, context));
+  context.SetTitle(absl::StrCat("grid of ", Counted(spec.tables_size(), "table"), " and ",
+                                Counted(spec.learners_size(), "learner")));
   RankAndCompare(answer);
   return absl::OkStatus();
 }

@@ -9,4 +9,7 @@ namespace faultgrid {
 // Cross-validates every learner on every table, and assembles the meta-base.
 absl::Status PlanGrid(const v1::GridSpec& spec, PlanContext& context);
 
+// That meta-base as far as it has come, without ranks.
+absl::StatusOr<v1::MetaBase> NeedMetaBase(const v1::GridSpec& spec, PlanContext& context);
+
 }  // namespace faultgrid

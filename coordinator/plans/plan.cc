@@ -6,6 +6,8 @@
 #include "absl/strings/str_cat.h"
 #include "base/status_macros.h"
 #include "coordinator/plans/grid_plan.h"
+#include "coordinator/plans/predict/plans.h"
+#include "coordinator/plans/recommend/plans.h"
 
 namespace faultgrid {
 namespace {
@@ -36,6 +38,12 @@ std::optional<v1::TaskResult> PlanContext::Need(const v1::Task& task, double sec
   return std::nullopt;
 }
 
+std::string PlanContext::Provide(std::string content) {
+  const Digest hash = Digest::Of(content);
+  if (!store_.HasBlob(hash)) outcome_.inputs.PutBlob(hash, std::move(content));
+  return hash.bytes();
+}
+
 absl::Status PlanContext::RequireBlob(const std::string& hash) const {
   ASSIGN_OR_RETURN(const Digest digest, Digest::FromBytes(hash));
   if (store_.HasBlob(digest)) return absl::OkStatus();
@@ -56,7 +64,17 @@ absl::StatusOr<PlanOutcome> RunPlan(const v1::JobSpec& spec, const Store& store,
       RETURN_IF_ERROR(PlanGrid(spec.grid(), context));
       break;
     case v1::JobSpec::kRecommend:
+      RETURN_IF_ERROR(PlanRecommend(spec.recommend(), context));
+      break;
     case v1::JobSpec::kRecommendStudy:
+      RETURN_IF_ERROR(PlanRecommendStudy(spec.recommend_study(), context));
+      break;
+    case v1::JobSpec::kPredict:
+      RETURN_IF_ERROR(PlanPredict(spec.predict(), context));
+      break;
+    case v1::JobSpec::kPredictStudy:
+      RETURN_IF_ERROR(PlanPredictStudy(spec.predict_study(), context));
+      break;
     case v1::JobSpec::KIND_NOT_SET:
       return absl::InvalidArgumentError("the coordinator does not know this kind of job");
   }

@@ -30,6 +30,8 @@ struct PlanOutcome {
   // Empty if the answer is final.
   std::vector<Scheduler::Demand> missing;
   size_t total_tasks = 0;
+  // Blobs that the plan made for its tasks.
+  Changes inputs;
 };
 
 class PlanContext {
@@ -39,6 +41,12 @@ class PlanContext {
   // The task's result, unless it has failed or is yet to be run. `seconds` estimates its CPU time,
   // and `name` stands for it in a failure's message.
   std::optional<v1::TaskResult> Need(const v1::Task& task, double seconds, const std::string& name);
+
+  // Whether a task that was needed so far is yet to be run.
+  bool IsWaiting() const { return !outcome_.missing.empty(); }
+
+  // Makes `content` a blob that tasks can read, and returns its hash.
+  std::string Provide(std::string content);
 
   // InvalidArgument unless `hash` names a stored blob.
   absl::Status RequireBlob(const std::string& hash) const;

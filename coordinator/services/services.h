@@ -13,6 +13,7 @@ namespace faultgrid {
 
 std::unique_ptr<grpc::Service> MakeBlobService(Store& store, Coordinator& coordinator);
 std::unique_ptr<grpc::Service> MakeJobService(Coordinator& coordinator);
+std::unique_ptr<grpc::Service> MakeMetaBaseService(Store& store);
 std::unique_ptr<grpc::Service> MakeWorkerService(Coordinator& coordinator);
 // `identity` has the fields of the status that never change.
 std::unique_ptr<grpc::Service> MakeAdminService(Coordinator& coordinator,

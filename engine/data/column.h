@@ -3,7 +3,9 @@
 #include <cmath>
 #include <cstdint>
 #include <limits>
+#include <span>
 #include <string>
+#include <tuple>
 #include <vector>
 
 namespace faultgrid {
@@ -23,6 +25,16 @@ struct Column {
   std::vector<std::string> categories;
 
   bool nominal() const { return !categories.empty(); }
+
+  // The same column with only these rows.
+  Column OfRows(std::span<const Row> rows) const {
+    Column part{.name = name, .categories = categories};
+    part.values.reserve(rows.size());
+    for (const Row row : rows) part.values.push_back(values[row]);
+    return part;
+  }
+
+  static auto Fields(auto& self) { return std::tie(self.name, self.values, self.categories); }
 };
 
 }  // namespace faultgrid

@@ -9,9 +9,16 @@
 
 namespace faultgrid {
 
-// For each row of the folds in [first, last), the probability of kDefective from a model that was
-// trained on the other folds. All other rows get kMissing.
-absl::StatusOr<std::vector<double>> OutOfFoldRisks(const Dataset& data, const Learner& learner,
-                                                   const FoldOptions& options, int first, int last);
+// What models that were trained on the other folds say of each row.
+struct OutOfFold {
+  // The probability of kDefective, or kMissing for a row of a fold that was not asked for.
+  std::vector<double> risks;
+  // Whether that is above the learner's threshold.
+  std::vector<bool> flagged;
+};
+
+// Predicts the folds in [first, last).
+absl::StatusOr<OutOfFold> CrossValidate(const Dataset& data, const Learner& learner,
+                                        const FoldOptions& options, int first, int last);
 
 }  // namespace faultgrid

@@ -13,6 +13,7 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "base/status_macros.h"
+#include "engine/learners/blend/blend.h"
 #include "engine/learners/naive_bayes.h"
 #include "engine/learners/nearest_neighbours.h"
 #include "engine/learners/neural/mlp.h"
@@ -75,12 +76,16 @@ absl::Status ApplySetting(const std::string& text, LearnerChoice& choice) {
 
 }  // namespace
 
-std::span<const LearnerKind> LearnerKinds() {
+std::span<const LearnerKind> AllLearnerKinds() {
   static const auto* const kKinds = new std::vector<LearnerKind>{
       NaiveBayesKind(), RandomForestKind(), C45Kind(),      NearestNeighboursKind(),
-      SvmKind(),        MlpKind(),          AdaBoostKind(), XgboostKind(),
+      SvmKind(),        MlpKind(),          AdaBoostKind(), XgboostKind(), BlendKind(),
   };
   return *kKinds;
+}
+
+std::span<const LearnerKind> LearnerKinds() {
+  return AllLearnerKinds().first(AllLearnerKinds().size() - 1);
 }
 
 std::string LearnerChoice::Name() const {
@@ -97,7 +102,7 @@ std::string LearnerChoice::Name() const {
 absl::StatusOr<LearnerChoice> ParseLearner(absl::string_view text) {
   const std::vector<std::string> pieces = Pieces(text, ':');
   const std::string name = pieces.empty() ? "" : pieces[0];
-  const std::span<const LearnerKind> kinds = LearnerKinds();
+  const std::span<const LearnerKind> kinds = AllLearnerKinds();
   const auto kind = std::ranges::find(kinds, name, &LearnerKind::name);
   if (kind == kinds.end()) {
     return absl::InvalidArgumentError(

@@ -11,8 +11,10 @@
 
 namespace faultgrid {
 
-// Every learner, in the order that output lists them.
+// The eight learners of the thesis, in the order that output lists them.
 std::span<const LearnerKind> LearnerKinds();
+// Those, and then `auto`.
+std::span<const LearnerKind> AllLearnerKinds();
 
 // A kind of learner with its parameters set.
 struct LearnerChoice {
@@ -28,7 +30,7 @@ struct LearnerChoice {
 absl::StatusOr<LearnerChoice> ParseLearner(absl::string_view text);
 
 // Parses a comma-separated list and drops repeats. An item such as `depth=8` continues the learner
-// before it. `all` stands for every learner at its defaults.
+// before it. `all` stands for the eight at their defaults.
 absl::StatusOr<std::vector<LearnerChoice>> ParseLearners(absl::string_view text);
 
 }  // namespace faultgrid

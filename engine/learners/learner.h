@@ -3,12 +3,14 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
 #include "absl/status/statusor.h"
 #include "engine/data/bytes.h"
 #include "engine/data/dataset.h"
+#include "engine/numeric/matrix.h"
 
 namespace faultgrid {
 
@@ -42,6 +44,13 @@ class Model {
   virtual absl::StatusOr<Probabilities> Predict(std::span<const Column> columns,
                                                 std::span<const Row> rows) const = 0;
 
+  // For each of `rows` and each column, how much its value raises the probability of kDefective,
+  // from a model that can tell that without being asked again and again.
+  virtual std::optional<Matrix> Contributions(std::span<const Column> /*columns*/,
+                                              std::span<const Row> /*rows*/) const {
+    return std::nullopt;
+  }
+
   // Writes what its kind's `load` reads. See saved_model.h.
   virtual absl::Status Save(ByteWriter& out) const = 0;
 };
@@ -68,6 +77,11 @@ class Learner {
   // calls. A learner overrides this when its folds can share work.
   virtual absl::StatusOr<std::vector<Probabilities>> PredictSplits(
       const Dataset& data, std::span<const Split> splits) const;
+
+  // After training on `rows`, a row counts as predicted defective if its probability is above this.
+  virtual double Threshold(const Dataset& /*data*/, std::span<const Row> /*rows*/) const {
+    return 0.5;
+  }
 };
 
 }  // namespace faultgrid

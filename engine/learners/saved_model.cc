@@ -28,6 +28,11 @@ class LoadedModel final : public Model {
     return answer;
   }
 
+  std::optional<Matrix> Contributions(std::span<const Column> columns,
+                                      std::span<const Row> rows) const override {
+    return model_->Contributions(columns, rows);
+  }
+
   absl::Status Save(ByteWriter& out) const override { return model_->Save(out); }
 
  private:
@@ -51,8 +56,8 @@ absl::StatusOr<std::unique_ptr<Model>> LoadModel(ByteReader& in, std::span<const
   std::string name;
   std::string version;
   in.Read(name, version);
-  const auto kind = std::ranges::find(LearnerKinds(), name, &LearnerKind::name);
-  if (!in.Expect(kind != LearnerKinds().end() && !columns.empty() && classes >= 2)) {
+  const auto kind = std::ranges::find(AllLearnerKinds(), name, &LearnerKind::name);
+  if (!in.Expect(kind != AllLearnerKinds().end() && !columns.empty() && classes >= 2)) {
     return in.status();
   }
   if (version != OwnVersion(*kind)) {

@@ -33,4 +33,15 @@ std::vector<double> RanksFromBest(std::span<const double> scores) {
   return ranks;
 }
 
+double Spearman(std::span<const double> ranks, std::span<const double> other_ranks) {
+  const double middle = static_cast<double>(ranks.size() + 1) / 2;
+  const auto products = [middle](std::span<const double> a, std::span<const double> b) {
+    double sum = 0;
+    for (size_t i = 0; i < a.size(); ++i) sum += (a[i] - middle) * (b[i] - middle);
+    return sum;
+  };
+  const double scale = std::sqrt(products(ranks, ranks) * products(other_ranks, other_ranks));
+  return scale > 0 ? products(ranks, other_ranks) / scale : 0;
+}
+
 }  // namespace faultgrid

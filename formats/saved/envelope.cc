@@ -22,12 +22,14 @@ std::string Seal(const SavedKind& kind, absl::string_view payload) {
                       Digest::Of(payload).Hex(), "\n", payload);
 }
 
+bool IsSealed(absl::string_view bytes) { return absl::StartsWith(bytes, kMagic); }
+
 absl::StatusOr<absl::string_view> Unseal(const SavedKind& kind, absl::string_view bytes,
                                          absl::string_view file_name) {
   const auto refuse = [&](const auto&... problem) {
     return absl::InvalidArgumentError(absl::StrCat(file_name, ": ", problem..., "; ", kind.remedy));
   };
-  if (!absl::StartsWith(bytes, kMagic)) return refuse("this is not a faultgrid ", kind.name);
+  if (!IsSealed(bytes)) return refuse("this is not a faultgrid ", kind.name);
   const size_t header_end = bytes.substr(0, kLongestHeader).find('\n');
   if (header_end == absl::string_view::npos) return refuse("the ", kind.name, " is cut short");
   const std::vector<absl::string_view> words = absl::StrSplit(bytes.substr(0, header_end), ' ');
@@ -36,7 +38,7 @@ absl::StatusOr<absl::string_view> Unseal(const SavedKind& kind, absl::string_vie
   // Only the words up to the version are the same in all versions.
   uint32_t version = 0;
   if (words.size() < 3 || !absl::SimpleAtoi(words[2], &version)) {
-    return refuse("the ", kind.name, " is damaged");
+    return DamagedFileError(kind, file_name);
   }
   if (words[1] != kind.name) {
     return refuse("this is a saved ", Quoted(words[1]), ", not a ", kind.name);
@@ -52,9 +54,14 @@ absl::StatusOr<absl::string_view> Unseal(const SavedKind& kind, absl::string_vie
     return refuse("the ", kind.name, " is cut short, at ", payload.size(), " of ", size, " bytes");
   }
   if (!has_size || payload.size() != size || words[4] != Digest::Of(payload).Hex()) {
-    return refuse("the ", kind.name, " is damaged");
+    return DamagedFileError(kind, file_name);
   }
   return payload;
+}
+
+absl::Status DamagedFileError(const SavedKind& kind, absl::string_view file_name) {
+  return absl::InvalidArgumentError(
+      absl::StrCat(file_name, ": the ", kind.name, " is damaged; ", kind.remedy));
 }
 
 }  // namespace faultgrid

@@ -25,9 +25,15 @@ struct SavedKind {
 
 std::string Seal(const SavedKind& kind, absl::string_view payload);
 
+// Whether `bytes` begin like a saved file of any kind.
+bool IsSealed(absl::string_view bytes);
+
 // The payload, as a part of `bytes`. A file of another kind or version, or one that is cut short or
 // damaged, is InvalidArgument: "<file_name>: <problem>; <remedy>".
 absl::StatusOr<absl::string_view> Unseal(const SavedKind& kind, absl::string_view bytes,
                                          absl::string_view file_name);
+
+// For a payload that is not what its kind promises.
+absl::Status DamagedFileError(const SavedKind& kind, absl::string_view file_name);
 
 }  // namespace faultgrid

@@ -9,6 +9,9 @@
 
 namespace faultgrid {
 
+// The list of pairs that a folder of tables may hold.
+inline constexpr char kPairsFileName[] = "next-release.tsv";
+
 // The names of a table to train on and of a later release to score.
 struct TablePair {
   std::string train;

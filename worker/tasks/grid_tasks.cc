@@ -2,10 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <span>
+#include <utility>
 #include <vector>
 
-#include "base/messages.h"
 #include "base/status_macros.h"
 #include "engine/evaluation/cross_validation.h"
 #include "engine/evaluation/measures.h"
@@ -16,17 +15,21 @@ namespace faultgrid {
 namespace {
 
 // Stores the known risks in `out_of_fold`, and scores them if every row has one.
-absl::StatusOr<TaskOutput> OutputOf(const Dataset& data, std::span<const double> risks,
+absl::StatusOr<TaskOutput> OutputOf(const Dataset& data, const OutOfFold& predicted,
                                     v1::OutOfFold out_of_fold) {
+  const auto& [risks, flagged] = predicted;
   out_of_fold.clear_risks();
-  for (const double risk : risks) {
-    if (!IsMissing(risk)) out_of_fold.add_risks(risk);
+  out_of_fold.clear_flagged();
+  for (size_t row = 0; row < risks.size(); ++row) {
+    if (IsMissing(risks[row])) continue;
+    out_of_fold.add_risks(risks[row]);
+    out_of_fold.add_flagged(flagged[row]);
   }
   TaskOutput output{.artifact = out_of_fold.SerializeAsString()};
   if (std::ranges::any_of(risks, IsMissing)) return output;
   v1::Measures& scores = *output.result.mutable_scores();
   scores.set_auc(Auc(risks, data.labels()));
-  scores.set_balance(Balance(risks, data.labels()));
+  scores.set_balance(Balance(std::vector<double>(flagged.begin(), flagged.end()), data.labels()));
   if (std::isnan(scores.auc())) {
     return absl::InvalidArgumentError("the table needs both clean and defective rows");
   }
@@ -43,36 +46,35 @@ absl::StatusOr<TaskOutput> Run(const v1::CrossValidateTask& task, Inputs& inputs
       .count = static_cast<int>(task.folds().count()),
       .seed = task.folds().seed()};
   ASSIGN_OR_RETURN(
-      const std::vector<double> risks,
-      OutOfFoldRisks(*data, *learner.Make(), options, task.first_fold(), task.last_fold()));
+      const OutOfFold predicted,
+      CrossValidate(*data, *learner.Make(), options, task.first_fold(), task.last_fold()));
 
   v1::OutOfFold out_of_fold;
   const std::vector<int> folds = AssignFolds(*data, options);
   out_of_fold.mutable_folds()->Add(folds.begin(), folds.end());
   out_of_fold.set_first_fold(task.first_fold());
   out_of_fold.set_last_fold(task.last_fold());
-  return OutputOf(*data, risks, std::move(out_of_fold));
+  return OutputOf(*data, predicted, std::move(out_of_fold));
 }
 
 absl::StatusOr<TaskOutput> Run(const v1::PoolFoldsTask& task, Inputs& inputs) {
   ASSIGN_OR_RETURN(const auto data, inputs.Table(task.table()));
   const absl::Status mismatch = absl::DataLossError("the folds' results do not fit the table");
-  std::vector<double> risks(data->rows(), kMissing);
+  OutOfFold pooled{std::vector(data->rows(), kMissing), std::vector(data->rows(), false)};
   v1::OutOfFold part;
   for (const std::string& hash : task.parts()) {
-    ASSIGN_OR_RETURN(const std::string bytes, inputs.Blob(hash));
-    ASSIGN_OR_RETURN(part, ParseMessage<v1::OutOfFold>(bytes));
-    if (std::cmp_not_equal(part.folds_size(), risks.size())) return mismatch;
-    auto next = part.risks().begin();
-    for (int row = 0; row < part.folds_size(); ++row) {
+    ASSIGN_OR_RETURN(part, inputs.Message<v1::OutOfFold>(hash));
+    if (std::cmp_not_equal(part.folds_size(), data->rows())) return mismatch;
+    for (int row = 0, next = 0; row < part.folds_size(); ++row) {
       if (part.folds(row) < part.first_fold() || part.folds(row) >= part.last_fold()) continue;
-      if (next == part.risks().end()) return mismatch;
-      risks[row] = *next++;
+      if (next >= std::min(part.risks_size(), part.flagged_size())) return mismatch;
+      pooled.risks[row] = part.risks(next);
+      pooled.flagged[row] = part.flagged(next++);
     }
   }
-  if (std::ranges::any_of(risks, IsMissing)) return mismatch;
+  if (std::ranges::any_of(pooled.risks, IsMissing)) return mismatch;
   part.set_first_fold(0);  // The last part now spans all folds.
-  return OutputOf(*data, risks, std::move(part));
+  return OutputOf(*data, pooled, std::move(part));
 }
 
 absl::StatusOr<TaskOutput> Run(const v1::MetaFeaturesTask& task, Inputs& inputs) {

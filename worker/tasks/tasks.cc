@@ -3,14 +3,20 @@
 #include "engine/learners/catalog.h"
 #include "protocol/algorithms.h"
 #include "worker/tasks/grid_tasks.h"
+#include "worker/tasks/predict_tasks.h"
+#include "worker/tasks/recommend_tasks.h"
 
 namespace faultgrid {
 
 std::vector<std::string> OfferedAlgorithms() {
   std::vector<std::string> algorithms = {PoolFoldsAlgorithm(), MetaFeaturesAlgorithm()};
-  for (const LearnerKind& learner : LearnerKinds()) {
+  for (const LearnerKind& learner : AllLearnerKinds()) {
     algorithms.push_back(CrossValidateAlgorithm(learner));
+    algorithms.push_back(PredictAlgorithm(learner));
   }
+  for (const MetaLearner& method : MetaLearners()) algorithms.push_back(MetaLearnAlgorithm(method));
+  algorithms.push_back(SampleRowsAlgorithm());
+  algorithms.push_back(AssessAlgorithm());
   return algorithms;
 }
 
@@ -23,7 +29,17 @@ absl::StatusOr<TaskOutput> RunTask(const v1::Task& task, Inputs& inputs) {
     case v1::Task::kMetaFeatures:
       return Run(task.meta_features(), inputs);
     case v1::Task::kMetaLearn:
+      return Run(task.meta_learn(), inputs);
     case v1::Task::kSampleRows:
+      return Run(task.sample_rows(), inputs);
+    case v1::Task::kTrain:
+      return Run(task.train(), inputs);
+    case v1::Task::kRank:
+      return Run(task.rank(), inputs);
+    case v1::Task::kAssess:
+      return Run(task.assess(), inputs);
+    case v1::Task::kFitWeights:
+      return Run(task.fit_weights(), inputs);
     case v1::Task::KIND_NOT_SET:
       break;
   }
