@@ -27,8 +27,7 @@ void DefineCommands(Options program) {
   program.AddCommand<PredictCommand>("predict", "Rank modules by their risk of a defect");
   program.AddCommand<MetaBaseCommand>("metabase", "List, extend or copy what `recommend` knows");
 
-  Options study =
-      program.AddGroup("study", "Evaluate methods against baselines on a benchmark");
+  Options study = program.AddGroup("study", "Evaluate methods against baselines on a benchmark");
   study.AddCommand<RecommendStudyCommand>("recommend", "The meta-learners and their baselines");
   study.AddCommand<PredictStudyCommand>("predict", "auto, the learners and the size baselines");
 

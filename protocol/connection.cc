@@ -57,8 +57,7 @@ absl::Status Connection::PutBlobs(const std::map<Digest, std::string>& contents)
   v1::FindMissingBlobsRequest question;
   for (const auto& [hash, content] : contents) question.add_hashes(hash.bytes());
   v1::FindMissingBlobsResponse missing;
-  RETURN_IF_ERROR(
-      Unary(*blobs, &v1::BlobService::Stub::FindMissingBlobs, question, missing));
+  RETURN_IF_ERROR(Unary(*blobs, &v1::BlobService::Stub::FindMissingBlobs, question, missing));
   if (missing.hashes().empty()) return absl::OkStatus();
 
   grpc::ClientContext context;
@@ -67,7 +66,8 @@ absl::Status Connection::PutBlobs(const std::map<Digest, std::string>& contents)
   for (const std::string& bytes : missing.hashes()) {
     ASSIGN_OR_RETURN(const Digest hash, Digest::FromBytes(bytes));
     const auto blob = contents.find(hash);
-    if (blob == contents.end()) return absl::InternalError("the coordinator asks for an unknown blob");
+    if (blob == contents.end())
+      return absl::InternalError("the coordinator asks for an unknown blob");
     for (size_t sent = 0; sent <= blob->second.size(); sent += kChunkBytes) {
       v1::PutBlobsRequest request;
       request.set_chunk(blob->second.substr(sent, kChunkBytes));

@@ -88,9 +88,9 @@ absl::Status CheckMetaBaseName(absl::string_view name) {
 std::vector<const v1::MetaBaseRow*> CompleteRows(const v1::MetaBase& base) {
   std::vector<const v1::MetaBaseRow*> rows;
   for (const v1::MetaBaseRow& row : base.rows()) {
-    if (HasAllCells(row, base) && std::ranges::equal(row.meta_features().values(),
-                                                     MetaFeatureNames(), {},
-                                                     &v1::MetaFeature::name)) {
+    if (HasAllCells(row, base) &&
+        std::ranges::equal(row.meta_features().values(), MetaFeatureNames(), {},
+                           &v1::MetaFeature::name)) {
       rows.push_back(&row);
     }
   }
@@ -118,8 +118,9 @@ absl::Status CheckMetaBase(const v1::MetaBase& base, absl::string_view name) {
     return refuse("the meta-base is damaged; ", kMetaBaseFile.remedy);
   }
   if (const int complete = CompleteRows(base).size(); complete < kMinMetaBaseTables) {
-    return refuse("a meta-base needs ", kMinMetaBaseTables, " tables with a score of every learner, and ",
-                  "this one has ", complete, "; add tables, or use --extend ", kBuiltInName);
+    return refuse("a meta-base needs ", kMinMetaBaseTables,
+                  " tables with a score of every learner, and ", "this one has ", complete,
+                  "; add tables, or use --extend ", kBuiltInName);
   }
   return absl::OkStatus();
 }

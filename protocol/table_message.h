@@ -8,7 +8,8 @@
 
 namespace faultgrid {
 
-// `data` must have the two classes of a defect table. `row_numbers` is empty, or has one for each row.
+// `data` must have the two classes of a defect table. `row_numbers` is empty, or has one for each
+// row.
 v1::Table ToMessage(const Dataset& data, std::span<const Row> row_numbers = {});
 
 // InvalidArgument if the message contradicts itself.

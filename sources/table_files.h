@@ -28,7 +28,8 @@ absl::StatusOr<std::vector<TableFile>> FindTableFiles(
     const std::vector<std::filesystem::path>& paths, const TableOptions& given);
 
 // The same, for a path that must stand for exactly one table.
-absl::StatusOr<TableFile> FindOneTable(const std::filesystem::path& path, const TableOptions& given);
+absl::StatusOr<TableFile> FindOneTable(const std::filesystem::path& path,
+                                       const TableOptions& given);
 
 // Thread-safe. Every error is InvalidArgument and names the file.
 absl::StatusOr<DefectTable> ReadTableFile(const TableFile& file);

@@ -29,7 +29,9 @@ std::string SpecKey(JobId id) { return Numbered("spec/", id); }
 std::string AnswerKey(JobId id) { return Numbered("answer/", id); }
 std::string UnendedKey(JobId id) { return Numbered("unended/", id); }
 std::string MetaBaseKey(absl::string_view name) { return absl::StrCat("meta-base/", name); }
-std::string MetaBaseNameKey(absl::string_view name) { return absl::StrCat("meta-base-name/", name); }
+std::string MetaBaseNameKey(absl::string_view name) {
+  return absl::StrCat("meta-base-name/", name);
+}
 constexpr const char* kLastJobKey = "last-job";
 
 absl::Status FromRocksDb(const rocksdb::Status& status) {

@@ -26,7 +26,9 @@ absl::StatusOr<TaskOutput> ParseAndRun(const std::string& bytes, Inputs& inputs)
 }  // namespace
 
 Executor::Executor(Inputs::Fetch fetch, Upload upload)
-    : inputs_(std::move(fetch), kTableCacheBytes), upload_(std::move(upload)), thread_(&Executor::Loop, this) {}
+    : inputs_(std::move(fetch), kTableCacheBytes),
+      upload_(std::move(upload)),
+      thread_(&Executor::Loop, this) {}
 
 Executor::~Executor() {
   {

@@ -177,7 +177,8 @@ class Worker {
   absl::Mutex mutex_;
   std::shared_ptr<const Connection> connection_ ABSL_GUARDED_BY(mutex_);
 
-  Executor executor_{std::bind_front(&Worker::FetchBlob, this), std::bind_front(&Worker::UploadBlob, this)};
+  Executor executor_{std::bind_front(&Worker::FetchBlob, this),
+                     std::bind_front(&Worker::UploadBlob, this)};
 };
 
 }  // namespace

@@ -26,7 +26,8 @@ struct AnswerOutput {
   std::optional<size_t> top;
   // Where to write everything that others need to check or extend it.
   std::optional<std::filesystem::path> export_folder;
-  // Where to save a grid's meta-base or a prediction's model, and the meta-base to add the first to.
+  // Where to save a grid's meta-base or a prediction's model, and the meta-base to add the first
+  // to.
   std::optional<std::string> save;
   std::optional<std::string> extend;
   // Show a study's single cases in place of their means.

@@ -101,7 +101,8 @@ void Define(Options options, JobsCommand& command) {
   add_action("show", Action::kShow, "Describe a job, and say why it waits");
   add_action("watch", Action::kWatch, "Follow a job until it ends, and print its answer");
   add_action("cancel", Action::kCancel, "End a job and keep its finished results");
-  Options results = add_action("results", Action::kResults, "Print a job's answer, as far as it has one");
+  Options results =
+      add_action("results", Action::kResults, "Print a job's answer, as far as it has one");
   AddExport(results, command.output);
   results.Text("--save", "NAME|FILE", command.output.save, "Also save its meta-base or its model");
   AddExtend(results, command.output);

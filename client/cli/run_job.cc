@@ -97,7 +97,8 @@ absl::StatusOr<v1::Job> FollowJob(Client& client, v1::Job job) {
 
 absl::Status PrintAnswer(Client& client, const v1::Job& job, const AnswerOutput& output) {
   ASSIGN_OR_RETURN(const v1::JobAnswer answer, client.GetAnswer(job.id()));
-  if (output.save && job.state() != v1::JOB_STATE_SUCCEEDED && job.state() != v1::JOB_STATE_FAILED) {
+  if (output.save && job.state() != v1::JOB_STATE_SUCCEEDED &&
+      job.state() != v1::JOB_STATE_FAILED) {
     return absl::FailedPreconditionError("only a job that has run to its end can be saved");
   }
   if (answer.has_grid()) RETURN_IF_ERROR(PrintGrid(client, answer, output));
@@ -114,7 +115,8 @@ absl::Status PrintAnswer(Client& client, const v1::Job& job, const AnswerOutput&
     return absl::AbortedError(name + " was cancelled, so its answer is incomplete");
   } else if (job.state() == v1::JOB_STATE_FAILED) {
     if (answer.failures().empty()) return absl::InternalError(name + " failed: " + job.error());
-    const bool only_bad_input = answer.kind_case() != v1::JobAnswer::KIND_NOT_SET && job.progress().failed_tasks() == 0;
+    const bool only_bad_input =
+        answer.kind_case() != v1::JobAnswer::KIND_NOT_SET && job.progress().failed_tasks() == 0;
     return {only_bad_input ? absl::StatusCode::kInvalidArgument : absl::StatusCode::kInternal,
             absl::StrCat(name, " had ", Counted(answer.failures_size(), "failure"),
                          ", named above; its other results stand")};

@@ -11,7 +11,8 @@ namespace faultgrid {
 
 absl::Status CheckSaveTarget(const std::filesystem::path& path) {
   const auto refuse = [&](const char* problem) {
-    return absl::InvalidArgumentError(absl::StrCat("cannot save to ", path.string(), ": ", problem));
+    return absl::InvalidArgumentError(
+        absl::StrCat("cannot save to ", path.string(), ": ", problem));
   };
   if (!Exists(std::filesystem::absolute(path).parent_path())) return refuse("no such folder");
   if (!Exists(path)) return absl::OkStatus();

@@ -29,7 +29,8 @@ std::string LearnerHelp() {
 }  // namespace
 
 Option AddFolds(Options options, GridOptions& grid) {
-  return options.Text("--folds", "RULE:N", grid.folds, "grouped or dealt, a count, or both (grouped:10)");
+  return options.Text("--folds", "RULE:N", grid.folds,
+                      "grouped or dealt, a count, or both (grouped:10)");
 }
 
 void AddGridOptions(Options options, GridOptions& grid) {
@@ -45,7 +46,8 @@ Option AddExport(Options options, AnswerOutput& output) {
 }
 
 void AddExtend(Options options, AnswerOutput& output) {
-  options.Text("--extend", "NAME|FILE", output.extend, "Save it added to this one, such as builtin").Needs("--save");
+  options.Text("--extend", "NAME|FILE", output.extend, "Save it added to this one, such as builtin")
+      .Needs("--save");
 }
 
 void Define(Options options, GridCommand& command) {
@@ -58,8 +60,11 @@ void Define(Options options, GridCommand& command) {
   AddTableOptions(options, command.tables);
   AddJobOptions(options, command.job);
   AddExport(options, command.job.output).Excludes("--detach");
-  options.Text("--save", "NAME|FILE", command.job.output.save, "Also save the meta-base, for `recommend`")
-      .Excludes("--detach").Excludes("--no-meta-features");
+  options
+      .Text("--save", "NAME|FILE", command.job.output.save,
+            "Also save the meta-base, for `recommend`")
+      .Excludes("--detach")
+      .Excludes("--no-meta-features");
   AddExtend(options, command.job.output);
   options.Footer(LearnerHelp() +
                  "\nExamples:\n"

@@ -19,8 +19,9 @@ constexpr size_t kUsualTop = 20;
 absl::Status WriteJson(const v1::PredictAnswer& answer, const Ranking& ranking) {
   ASSIGN_OR_RETURN(const std::string model, JsonOf(answer.model()));
   ASSIGN_OR_RETURN(const std::string reached, JsonOf(answer.reached()));
-  std::cout << "{\n\"model\": " << model << ",\n\"reached\": "
-            << (answer.has_reached() ? reached : "null") << ",\n\"modules\": ";
+  std::cout << "{\n\"model\": " << model
+            << ",\n\"reached\": " << (answer.has_reached() ? reached : "null")
+            << ",\n\"modules\": ";
   WriteSheet(ranking.SheetForPrograms(), SheetFormat::kJson, std::cout);
   std::cout << "}\n";
   return absl::OkStatus();
@@ -55,7 +56,8 @@ absl::Status PrintPredict(Client& client, const v1::PredictAnswer& answer,
   const v1::ModuleTable& table = Ranking::TableOf(answer);
   ASSIGN_OR_RETURN(auto ranked, client.GetMessage<v1::RankedModules>(answer.ranking()));
   ASSIGN_OR_RETURN(auto names, client.GetMessage<v1::ModuleNames>(table.names()));
-  const size_t top = output.top.value_or(output.sarif || IsForPeople(output.format) ? kUsualTop : 0);
+  const size_t top =
+      output.top.value_or(output.sarif || IsForPeople(output.format) ? kUsualTop : 0);
   RETURN_IF_ERROR(Print(answer, {answer, std::move(ranked), std::move(names), top}, output));
   if (!output.save) return absl::OkStatus();
   RETURN_IF_ERROR(WriteModelFile(client, answer.model(), *output.save));

@@ -75,16 +75,17 @@ void AddAssessment(const std::string& heading, const v1::Assessment& assessment,
 void ReportQuality(const v1::PredictAnswer& answer, Report& report) {
   const v1::Training& training = answer.model().training();
   if (answer.model().has_quality()) {
-    AddAssessment(absl::StrCat(training.method(), " in ", training.folds().count(), " ",
-                               FoldRuleName(training.folds()), " folds of ",
-                               training.table().info().name()),
-                  answer.model().quality(), report);
+    AddAssessment(
+        absl::StrCat(training.method(), " in ", training.folds().count(), " ",
+                     FoldRuleName(training.folds()), " folds of ", training.table().info().name()),
+        answer.model().quality(), report);
   }
   if (answer.has_reached()) {
     AddAssessment("What it reached on " + answer.target().info().name(), answer.reached(), report);
   }
   if (!training.has_size_column()) {
-    report.Part("No metric is called like lines of code. Name one with --size to compare with size.");
+    report.Part(
+        "No metric is called like lines of code. Name one with --size to compare with size.");
   }
 }
 

@@ -18,7 +18,8 @@ namespace {
 
 Cell SizeOf(const v1::RankedModule& module) {
   if (!module.has_size()) return {};
-  const bool is_whole = module.size() == std::floor(module.size()) && std::abs(module.size()) < 1e15;
+  const bool is_whole =
+      module.size() == std::floor(module.size()) && std::abs(module.size()) < 1e15;
   return is_whole ? Cell(static_cast<int64_t>(module.size())) : Cell(module.size());
 }
 
@@ -26,8 +27,9 @@ Cell SizeOf(const v1::RankedModule& module) {
 std::string Past(const v1::ReleaseHistory& history) {
   if (history.is_new()) return "new";
   const double defects = history.earlier_defects();
-  return absl::StrCat(defects > 0 ? absl::StrCat(defects, defects == 1 ? " defect" : " defects") : "clean",
-                      history.changed_share() > 0 ? ", changed" : ", unchanged");
+  return absl::StrCat(
+      defects > 0 ? absl::StrCat(defects, defects == 1 ? " defect" : " defects") : "clean",
+      history.changed_share() > 0 ? ", changed" : ", unchanged");
 }
 
 // Tells "src/a.c" and "main.go" from "org.apache.Main".
@@ -55,10 +57,10 @@ const v1::ModuleTable& Ranking::TableOf(const v1::PredictAnswer& answer) {
 }
 
 std::string Ranking::Heading() const {
-  return absl::StrCat(TableOf(answer_).info().name(), ": the first ", ranked_.modules_size(), " of ",
-                      Counted(modules_, "module"), " by ", answer_.has_target() ? "" : "out-of-fold ",
-                      answer_.per_line() ? "risk per line" : "risk", "; ", flagged_,
-                      " flagged in all");
+  return absl::StrCat(
+      TableOf(answer_).info().name(), ": the first ", ranked_.modules_size(), " of ",
+      Counted(modules_, "module"), " by ", answer_.has_target() ? "" : "out-of-fold ",
+      answer_.per_line() ? "risk per line" : "risk", "; ", flagged_, " flagged in all");
 }
 
 Sheet Ranking::SheetForPeople() const {
@@ -81,8 +83,16 @@ Sheet Ranking::SheetForPeople() const {
 
 Sheet Ranking::SheetForPrograms() const {
   Sheet sheet{.title = "faultgrid-predict",
-              .columns = {{"rank"}, {"row"}, {"module"}, {"risk"}, {"size"}, {"flagged"}, {"reasons"},
-                          {"is_new"}, {"earlier_defects"}, {"changed_share"}}};
+              .columns = {{"rank"},
+                          {"row"},
+                          {"module"},
+                          {"risk"},
+                          {"size"},
+                          {"flagged"},
+                          {"reasons"},
+                          {"is_new"},
+                          {"earlier_defects"},
+                          {"changed_share"}}};
   sheet.rows.reserve(ranked_.modules_size());
   for (const v1::RankedModule& module : ranked_.modules()) {
     const v1::ReleaseHistory& history = module.history();
@@ -100,12 +110,14 @@ void Ranking::WriteSarif(std::ostream& out) const {
   const SarifRule rule = {
       .id = "defect-risk",
       .title = "Likely to have a defect",
-      .description = "A model that learned from this project's past defects ranks the module among "
-                     "the likeliest to have one. This is a forecast, not a defect that was found.",
+      .description =
+          "A model that learned from this project's past defects ranks the module among "
+          "the likeliest to have one. This is a forecast, not a defect that was found.",
       .help = "Review and test the module before those of a lower rank."};
   std::vector<Finding> findings;
   for (const v1::RankedModule& module : ranked_.modules()) {
-    const std::string name = Name(module).empty() ? absl::StrCat("row ", RowNumber(module)) : Name(module);
+    const std::string name =
+        Name(module).empty() ? absl::StrCat("row ", RowNumber(module)) : Name(module);
     const std::string reasons = Reasons(module);
     findings.push_back(
         {.file = IsPath(name) ? name : TableOf(answer_).file(),
@@ -114,7 +126,8 @@ void Ranking::WriteSarif(std::ostream& out) const {
          .message = absl::StrFormat("%s has a risk of %.2f, rank %d of %d%s.", name, module.risk(),
                                     module.rank(), modules_,
                                     reasons.empty() ? "" : ", because of " + reasons),
-         .properties = {{"risk", module.risk()}, {"row", RowNumber(module)}, {"size", SizeOf(module)}}});
+         .properties = {
+             {"risk", module.risk()}, {"row", RowNumber(module)}, {"size", SizeOf(module)}}});
   }
   faultgrid::WriteSarif(rule, findings, out);
 }

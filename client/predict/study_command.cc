@@ -67,7 +67,9 @@ class StudyRequest {
     return absl::OkStatus();
   }
 
-  void Skip(const absl::Status& status) { spec_.add_unreadable_tables(Printable(status.message())); }
+  void Skip(const absl::Status& status) {
+    spec_.add_unreadable_tables(Printable(status.message()));
+  }
 
   v1::PredictStudySpec& spec_;
   std::vector<Table> tables_;
@@ -86,7 +88,8 @@ std::optional<std::filesystem::path> PairsFile(const PredictStudyCommand& comman
 }  // namespace
 
 void Define(Options options, PredictStudyCommand& command) {
-  options.Arguments("PATH", command.paths, "CSV, TSV or ARFF tables, or folders of them").Required();
+  options.Arguments("PATH", command.paths, "CSV, TSV or ARFF tables, or folders of them")
+      .Required();
   options.Text("--pairs", "FILE", command.pairs,
                "Releases in the columns train and score (next-release.tsv in the folder)");
   AddGridOptions(options, command.grid);

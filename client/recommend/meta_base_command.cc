@@ -83,7 +83,8 @@ void Define(Options options, MetaBaseCommand& command) {
       .Text("TARGET", "", command.output.save, "A name, or a file")
       .Required();
   Options add = add_action("add", Action::kAdd, "Add the scores of a learner from outside");
-  add.Text("SCORES", "", command.scores_file, "A table with the columns table, learner, auc, balance")
+  add.Text("SCORES", "", command.scores_file,
+           "A table with the columns table, learner, auc, balance")
       .Required();
   add.Text("--save", "NAME|FILE", command.output.save, "Where to put the result (NAME itself)");
   add_action("delete", Action::kDelete, "Forget it");
@@ -113,7 +114,8 @@ absl::Status Run(const MetaBaseCommand& command) {
   }
   if (command.action == kAdd) {
     if (!command.output.save && command.name == kBuiltInName) {
-      return absl::InvalidArgumentError("the built-in meta-base cannot be changed; add --save NAME");
+      return absl::InvalidArgumentError(
+          "the built-in meta-base cannot be changed; add --save NAME");
     }
     ASSIGN_OR_RETURN(const v1::MetaBase more, ReadScores(command.scores_file, base));
     ASSIGN_OR_RETURN(base, Extend(std::move(base), more));

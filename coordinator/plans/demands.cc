@@ -85,7 +85,8 @@ std::optional<v1::TaskResult> NeedCrossValidation(const v1::TableInfo& table,
 }
 
 std::optional<v1::Cell> NeedCell(const v1::TableInfo& table, const LearnerChoice& learner,
-                                 const v1::Folds& first_folds, uint32_t repeats, PlanContext& context) {
+                                 const v1::Folds& first_folds, uint32_t repeats,
+                                 PlanContext& context) {
   v1::Cell cell;
   cell.set_learner(learner.Name());
   v1::Measures& mean = *cell.mutable_scores();

@@ -26,7 +26,8 @@ std::optional<v1::TaskResult> NeedCrossValidation(const v1::TableInfo& table,
 
 // The mean of several cross-validations, whose seeds count up from that of `first_folds`.
 std::optional<v1::Cell> NeedCell(const v1::TableInfo& table, const LearnerChoice& learner,
-                                 const v1::Folds& first_folds, uint32_t repeats, PlanContext& context);
+                                 const v1::Folds& first_folds, uint32_t repeats,
+                                 PlanContext& context);
 
 std::optional<v1::TaskResult> NeedMetaFeatures(const v1::TableInfo& table, uint64_t seed,
                                                PlanContext& context);

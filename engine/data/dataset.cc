@@ -19,13 +19,7 @@ absl::Status CheckColumn(const Column& column, size_t rows) {
     return absl::InvalidArgumentError(absl::StrCat(
         "column '", column.name, "' has ", column.values.size(), " values for ", rows, " rows"));
   }
-  const auto categories = static_cast<double>(column.categories.size());
-  const auto allowed = [&](double value) {
-    if (IsMissing(value)) return true;
-    if (!column.nominal()) return std::isfinite(value);
-    return value >= 0 && value < categories && value == std::floor(value);
-  };
-  if (!std::ranges::all_of(column.values, allowed)) {
+  if (!std::ranges::all_of(column.values, [&](double value) { return column.Allows(value); })) {
     return absl::InvalidArgumentError(absl::StrCat(
         "column '", column.name, "' has a value that is infinite or none of its categories"));
   }
@@ -107,12 +101,6 @@ Dataset::Dataset(std::vector<Column> columns, std::vector<int> labels, int class
   ranked_.reserve(columns_.size());
   for (const Column& column : columns_) ranked_.push_back(RankColumn(column.values));
   patterns_ = FindPatterns(ranked_, rows());
-}
-
-std::vector<Row> Dataset::AllRows() const {
-  std::vector<Row> all(rows());
-  std::iota(all.begin(), all.end(), 0);
-  return all;
 }
 
 std::vector<CountedRow> MergeRepeats(const Dataset& data, std::span<const Row> rows) {

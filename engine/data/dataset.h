@@ -52,8 +52,7 @@ class Dataset {
   const RankedColumn& ranked(size_t column) const { return ranked_[column]; }
   const Patterns& patterns() const { return patterns_; }
 
-  // 0, 1, ... rows() - 1.
-  std::vector<Row> AllRows() const;
+  std::vector<Row> AllRows() const { return FirstRows(rows()); }
 
  private:
   Dataset(std::vector<Column> columns, std::vector<int> labels, int classes);

@@ -8,8 +8,7 @@
 namespace faultgrid {
 
 absl::StatusOr<OutOfFold> CrossValidate(const Dataset& data, const Learner& learner,
-                                                   const FoldOptions& options, int first,
-                                                   int last) {
+                                        const FoldOptions& options, int first, int last) {
   ASSIGN_OR_RETURN(const std::vector<Split> splits, MakeSplits(data, options, first, last));
   ASSIGN_OR_RETURN(const auto predictions, learner.PredictSplits(data, splits));
   std::vector<double> risks(data.rows(), kMissing);

@@ -78,8 +78,9 @@ absl::Status ApplySetting(const std::string& text, LearnerChoice& choice) {
 
 std::span<const LearnerKind> AllLearnerKinds() {
   static const auto* const kKinds = new std::vector<LearnerKind>{
-      NaiveBayesKind(), RandomForestKind(), C45Kind(),      NearestNeighboursKind(),
-      SvmKind(),        MlpKind(),          AdaBoostKind(), XgboostKind(), BlendKind(),
+      NaiveBayesKind(),        RandomForestKind(), C45Kind(),
+      NearestNeighboursKind(), SvmKind(),          MlpKind(),
+      AdaBoostKind(),          XgboostKind(),      BlendKind(),
   };
   return *kKinds;
 }

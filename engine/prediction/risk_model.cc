@@ -1,52 +1,112 @@
 #include "engine/prediction/risk_model.h"
 
+#include <algorithm>
+#include <cmath>
 #include <numeric>
 
 #include "base/status_macros.h"
-#include "engine/prediction/next_release.h"
+#include "engine/learners/saved_model.h"
+#include "engine/prediction/version.h"
 
 namespace faultgrid {
 
-absl::StatusOr<RiskModel> RiskModel::Train(const RiskMethod& method, const Dataset& data,
+absl::StatusOr<RiskModel> RiskModel::Train(const LearnerChoice& method, const Dataset& data,
                                            const TableFacts& facts, uint64_t seed) {
   RiskModel model;
-  model.method_ = method;
+  for (const Column& column : data.columns()) model.columns_.push_back(column.OfRows({}));
+  model.typical_ = TypicalValues(data.columns());
   model.size_column_ = facts.size_column;
-  for (const Column& column : data.columns()) {
-    model.columns_.push_back({.name = column.name, .categories = column.categories});
+  if (method.kind->name == "auto" && !facts.modules.empty()) {
+    model.earlier_ = {{facts.modules.begin(), facts.modules.end()},
+                      {facts.defects.begin(), facts.defects.end()},
+                      {data.columns().begin(), data.columns().end()}};
   }
-  ASSIGN_OR_RETURN(
-      model.model_,
-      method.learner.value_or(*ParseLearner("rf")).Make()->Train(data, data.AllRows(), seed));
+  if (!model.IsWhole()) {
+    return absl::InvalidArgumentError("the names, defects or size column do not fit the table");
+  }
+  const std::unique_ptr<Learner> learner = method.Make();
+  const std::vector<Row> rows = data.AllRows();
+  model.kind_ = method.kind;
+  model.threshold_ = learner->Threshold(data, rows);
+  ASSIGN_OR_RETURN(model.model_, learner->Train(data, rows, seed));
   return model;
 }
 
-absl::StatusOr<RiskModel> RiskModel::Load(absl::string_view) {
-  return absl::UnimplementedError("models cannot be loaded yet");
+absl::StatusOr<RiskModel> RiskModel::Load(absl::string_view bytes) {
+  ByteReader in(bytes);
+  std::string version;
+  in.Read(version);
+  if (in.ok() && version != kPredictionVersion) {
+    return absl::InvalidArgumentError(
+        "the model is from another version of faultgrid; train and save it again");
+  }
+  RiskModel model;
+  in.Read(model);
+  if (!in.Expect(model.IsWhole())) return in.status();
+  ASSIGN_OR_RETURN(model.model_, LoadModel(in, model.columns_, /*classes=*/2));
+  if (!in.Expect(in.at_end())) return in.status();
+  return model;
 }
 
 absl::StatusOr<std::string> RiskModel::Save() const {
-  return absl::UnimplementedError("models cannot be saved yet");
+  if (kind_ == nullptr) return absl::FailedPreconditionError("the model is saved already");
+  ByteWriter out;
+  out.Write(std::string(kPredictionVersion), *this);
+  RETURN_IF_ERROR(SaveModel(*kind_, *model_, out));
+  return out.bytes();
 }
 
-absl::StatusOr<Ranking> RiskModel::Score(std::span<const Column> columns,
-                                         std::span<const std::string>) const {
-  std::vector<Row> rows(columns.front().values.size());
-  std::iota(rows.begin(), rows.end(), 0);
+bool RiskModel::IsWhole() const {
+  if (typical_.size() != columns_.size()) return false;
+  for (size_t j = 0; j < columns_.size(); ++j) {
+    if (!columns_[j].Allows(typical_[j])) return false;
+  }
+  if (size_column_ && (*size_column_ >= columns_.size() || columns_[*size_column_].nominal())) {
+    return false;
+  }
+  if (!earlier_) return true;
+  const size_t rows = earlier_->modules.size();
+  return earlier_->defects.size() == rows && earlier_->columns.size() == columns_.size() &&
+         std::ranges::all_of(earlier_->defects,
+                             [](double count) { return count >= 0 && std::isfinite(count); }) &&
+         std::ranges::all_of(earlier_->columns,
+                             [&](const Column& column) { return column.values.size() == rows; });
+}
+
+absl::Status RiskModel::CheckFits(std::span<const Column> columns,
+                                  std::span<const std::string> modules) const {
+  const auto same = [](const Column& a, const Column& b) {
+    return a.name == b.name && a.categories == b.categories;
+  };
+  if (!std::ranges::equal(columns, columns_, same)) {
+    return absl::InvalidArgumentError("the table does not have the model's columns");
+  }
+  if (!modules.empty() && modules.size() != columns.front().values.size()) {
+    return absl::InvalidArgumentError("the names do not fit the table");
+  }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<Scores> RiskModel::Score(std::span<const Column> columns,
+                                        std::span<const std::string> modules,
+                                        const SignalWeights& weights) const {
+  const std::vector<Row> rows = FirstRows(columns.front().values.size());
   ASSIGN_OR_RETURN(const Probabilities probabilities, model_->Predict(columns, rows));
-  Ranking ranking;
-  for (const Row row : rows) ranking.risks.values.push_back(probabilities[row][kDefective]);
-  return ranking;
-}
+  Scores scores;
+  for (const Row row : rows) scores.risks.push_back(probabilities[row][kDefective]);
 
-absl::StatusOr<std::vector<std::vector<Reason>>> RiskModel::Explain(
-    std::span<const Column>, std::span<const Row> rows) const {
-  return std::vector<std::vector<Reason>>(rows.size());
-}
-
-absl::StatusOr<Matrix> RiskModel::ReleaseSignals(std::span<const Column>,
-                                                 std::span<const std::string>) const {
-  return Matrix(0, kReleaseSignals);
+  double threshold = threshold_;
+  LaterRelease later{.modules = modules, .columns = columns, .risks = scores.risks};
+  if (size_column_) later.sizes = columns[*size_column_].values;
+  if (earlier_) scores.history = TraceModules(*earlier_, later);
+  if (!scores.history.empty()) {
+    // The defect rate to expect of the later release.
+    threshold = std::accumulate(scores.risks.begin(), scores.risks.end(), 0.0) / rows.size();
+    scores.signals = ReleaseSignals(*earlier_, later, scores.history);
+    scores.risks = WeighSignals(scores.signals, weights, threshold);
+  }
+  for (const double risk : scores.risks) scores.flagged.push_back(risk > threshold);
+  return scores;
 }
 
 }  // namespace faultgrid

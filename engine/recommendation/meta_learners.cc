@@ -130,11 +130,10 @@ Advices ByAllLearners(Known known, Tables tables, uint64_t seed) {
   return ByVote("nb,rf,c45,knn,svm,mlp,ab,xgb", known, tables, seed);
 }
 
-constexpr std::array kMetaLearners = {MetaLearner{"auto", false, 3e-5, ExpectLeads},
-                                      MetaLearner{"knn", false, 1e-6, ByNearestTables},
-                                      MetaLearner{"art", false, 3e-5, ByRankingForest},
-                                      MetaLearner{"rf", true, 3e-5, ByRandomForest},
-                                      MetaLearner{"ens8", true, 8e-4, ByAllLearners}};
+constexpr std::array kMetaLearners = {
+    MetaLearner{"auto", false, 3e-5, ExpectLeads}, MetaLearner{"knn", false, 1e-6, ByNearestTables},
+    MetaLearner{"art", false, 3e-5, ByRankingForest}, MetaLearner{"rf", true, 3e-5, ByRandomForest},
+    MetaLearner{"ens8", true, 8e-4, ByAllLearners}};
 
 }  // namespace
 

@@ -45,7 +45,8 @@ TableShape Scaled(const TableShape& shape, double share) {
 }
 
 double Seconds(const LearnerChoice& runner, const Course& course) {
-  const TableShape shape = Scaled(course.shape, TrainedShare(course.folds) / TrainedShare(kFullFolds));
+  const TableShape shape =
+      Scaled(course.shape, TrainedShare(course.folds) / TrainedShare(kFullFolds));
   return runner.kind->seconds_per_fold(runner.settings, shape) *
          std::max(course.folds, runner.kind->folds_together);
 }
@@ -122,11 +123,10 @@ std::vector<Expectation> Weigh(const Advice& expected, std::span<const Evidence>
   std::vector<Expectation> expectations;
   for (size_t i = 0; i < evidence.size(); ++i) {
     const double trust_in_past = std::pow(std::max(kLeastSpread, expected.spreads[i]), -2);
-    const double trust_in_race =
-        evidence[i].repeats == 0
-            ? 0
-            : rare / (kSeedNoise * kSeedNoise / evidence[i].repeats +
-                      kSampleNoise * kSampleNoise * left_out);
+    const double trust_in_race = evidence[i].repeats == 0
+                                     ? 0
+                                     : rare / (kSeedNoise * kSeedNoise / evidence[i].repeats +
+                                               kSampleNoise * kSampleNoise * left_out);
     const double trust = trust_in_past + trust_in_race;
     const double score =
         (trust_in_past * (level + expected.merits[i]) + trust_in_race * evidence[i].mean_score) /

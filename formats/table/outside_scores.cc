@@ -34,8 +34,9 @@ absl::StatusOr<std::vector<OutsideScore>> ReadOutsideScores(absl::string_view by
   std::vector<OutsideScore> scores;
   std::set<std::pair<std::string, std::string>> seen;
   for (size_t row = 0; row < tables.size(); ++row) {
-    const OutsideScore& score = scores.emplace_back(OutsideScore{
-        tables[row], learners[row], numbers[0].values[row], numbers[1].values[row], raw.lines[row]});
+    const OutsideScore& score =
+        scores.emplace_back(OutsideScore{tables[row], learners[row], numbers[0].values[row],
+                                         numbers[1].values[row], raw.lines[row]});
     if (score.table.empty() || score.learner.empty()) {
       return InputError(file_name, score.line, "the row lacks its table or its learner",
                         "name both");
@@ -45,10 +46,10 @@ absl::StatusOr<std::vector<OutsideScore>> ReadOutsideScores(absl::string_view by
                         "give auc and balance as numbers from 0 to 1");
     }
     if (!seen.emplace(score.table, score.learner).second) {
-      return InputError(file_name, score.line,
-                        absl::StrCat(Quoted(score.learner), " has a second score on ",
-                                     Quoted(score.table)),
-                        "keep one row, such as their mean");
+      return InputError(
+          file_name, score.line,
+          absl::StrCat(Quoted(score.learner), " has a second score on ", Quoted(score.table)),
+          "keep one row, such as their mean");
     }
   }
   return scores;

@@ -45,9 +45,8 @@ absl::StatusOr<TaskOutput> Run(const v1::CrossValidateTask& task, Inputs& inputs
       .rule = task.folds().rule() == v1::FOLD_RULE_DEALT ? FoldRule::kDealt : FoldRule::kGrouped,
       .count = static_cast<int>(task.folds().count()),
       .seed = task.folds().seed()};
-  ASSIGN_OR_RETURN(
-      const OutOfFold predicted,
-      CrossValidate(*data, *learner.Make(), options, task.first_fold(), task.last_fold()));
+  ASSIGN_OR_RETURN(const OutOfFold predicted, CrossValidate(*data, *learner.Make(), options,
+                                                            task.first_fold(), task.last_fold()));
 
   v1::OutOfFold out_of_fold;
   const std::vector<int> folds = AssignFolds(*data, options);

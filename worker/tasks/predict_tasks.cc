@@ -31,7 +31,9 @@ absl::StatusOr<RiskModel> Train(const v1::TrainTask& task, Inputs& inputs) {
   ASSIGN_OR_RETURN(const LearnerChoice method, ParseLearner(task.method()));
   ASSIGN_OR_RETURN(const Modules modules, ReadModules(task, inputs));
   ASSIGN_OR_RETURN(const auto outcomes, inputs.Message<v1::Outcomes>(task.outcomes()));
-  TableFacts facts{.modules = modules.names, .defects = outcomes.defects()};
+  TableFacts facts{
+      .modules = modules.names,
+      .defects = {outcomes.defects().data(), static_cast<size_t>(outcomes.defects_size())}};
   if (task.has_size_column()) facts.size_column = task.size_column();
   return RiskModel::Train(method, *modules.data, facts, task.seed());
 }

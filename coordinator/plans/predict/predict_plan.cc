@@ -21,7 +21,8 @@ absl::Status CheckSpec(const v1::PredictSpec& spec, const PlanContext& context) 
   }
   if (spec.has_target()) RETURN_IF_ERROR(CheckModuleTable(spec.target(), context));
   if (spec.has_saved()) {
-    if (!spec.has_target()) return absl::InvalidArgumentError("a saved model needs a table to rank");
+    if (!spec.has_target())
+      return absl::InvalidArgumentError("a saved model needs a table to rank");
     return context.RequireBlob(spec.saved().model());
   }
   RETURN_IF_ERROR(CheckFolds(spec.training().folds()));

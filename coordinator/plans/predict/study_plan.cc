@@ -114,7 +114,8 @@ class Study {
     if (!std::ranges::all_of(assessments, [](const auto& one) { return one.has_value(); })) return;
     const v1::Assessment& first = *assessments.front();
     StudyFigures::Case one{name, {"all"}};
-    if (std::min(first.defective_rows(), first.rows() - first.defective_rows()) >= kFewRowsOfClass) {
+    if (std::min(first.defective_rows(), first.rows() - first.defective_rows()) >=
+        kFewRowsOfClass) {
       one.sets.push_back(absl::StrCat("min-", kFewRowsOfClass, "-per-class"));
     }
     const auto add = [&](const std::string& method, const v1::OrderScores& scores) {
@@ -141,7 +142,8 @@ absl::Status CheckSpec(const v1::PredictStudySpec& spec, const PlanContext& cont
   if (spec.tables().empty()) return absl::InvalidArgumentError("a study needs a table");
   RETURN_IF_ERROR(CheckFolds(spec.folds()));
   const double tasks = spec.tables_size() * (spec.folds().count() + 2.0) + spec.pairs_size() * 3.0;
-  if (tasks * (spec.learners_size() + 1) > kMaxTasksPerJob || spec.pairs_size() > kMaxReleasePairs) {
+  if (tasks * (spec.learners_size() + 1) > kMaxTasksPerJob ||
+      spec.pairs_size() > kMaxReleasePairs) {
     return absl::InvalidArgumentError(absl::StrCat("a study may have up to ", kMaxTasksPerJob,
                                                    " tasks and ", kMaxReleasePairs, " pairs"));
   }

@@ -50,8 +50,9 @@ class Race {
     task.mutable_sample_rows()->set_table(table_.blob());
     task.mutable_sample_rows()->set_rows(course_.shape.rows);
     task.mutable_sample_rows()->set_seed(seed_);
-    const auto sample = context_.Need(task, kSampleSecondsPerCell * table_.rows() * table_.columns(),
-                                      "sampling " + table_.name());
+    const auto sample =
+        context_.Need(task, kSampleSecondsPerCell * table_.rows() * table_.columns(),
+                      "sampling " + table_.name());
     if (!sample) return false;
     track_.set_blob(sample->artifact());
     track_.set_rows(course_.shape.rows);

@@ -105,7 +105,8 @@ void AddCaveats(const v1::MetaBase& base, v1::RecommendAnswer& answer) {
   const v1::TableInfo& table = answer.table();
   const uint32_t rare = std::min(table.defective_rows(), table.rows() - table.defective_rows());
   if (rare < kFewRowsOfClass) {
-    answer.add_notes(absl::StrCat("With only ", rare, rare == table.defective_rows() ? " defective" : " clean",
+    answer.add_notes(absl::StrCat("With only ", rare,
+                                  rare == table.defective_rows() ? " defective" : " clean",
                                   rare == 1 ? " row" : " rows", ", chance decides much of this."));
   }
   for (const v1::MetaFeature& feature : answer.meta_features().values()) {

@@ -128,7 +128,8 @@ class Study {
       auto_seconds_ += row.meta_features_cpu_seconds() + by_auc->cpu_seconds +
                        by_balance->cpu_seconds + race->cpu_seconds;
       // A grid without repeats is the yardstick.
-      for (const v1::Cell& cell : row.cells()) grid_seconds_ += cell.cpu_seconds() / base_.repeats();
+      for (const v1::Cell& cell : row.cells())
+        grid_seconds_ += cell.cpu_seconds() / base_.repeats();
     }
   }
 

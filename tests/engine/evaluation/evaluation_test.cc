@@ -84,19 +84,19 @@ TEST(CrossValidation, ARowIsNotItsOwnNeighbour) {
   // Labels alternate along a line, so the nearest other rows are always wrong.
   const Dataset data = DatasetOf({{0}, {1}, {2}, {3}, {4}, {5}}, {0, 1, 0, 1, 0, 1});
   const auto learner = Must(ParseLearner("knn")).Make();
-  EXPECT_EQ(Auc(Must(OutOfFoldRisks(data, *learner, {.count = 6}, 0, 6)), data.labels()), 0);
+  EXPECT_EQ(Auc(Must(CrossValidate(data, *learner, {.count = 6}, 0, 6)).risks, data.labels()), 0);
 }
 
 TEST(CrossValidation, ARangeOfFoldsGivesItsPartOfTheWhole) {
   const Dataset data = RandomDataset({});
   const auto learner = Must(ParseLearner("rf:trees=3")).Make();
   const FoldOptions options{.count = 5, .seed = 7};
-  std::vector<double> expected = Must(OutOfFoldRisks(data, *learner, options, 0, 5));
+  std::vector<double> expected = Must(CrossValidate(data, *learner, options, 0, 5)).risks;
   for (Row row = 0; const int fold : AssignFolds(data, options)) {
     if (fold < 2 || fold >= 4) expected[row] = kMissing;
     ++row;
   }
-  EXPECT_THAT(Must(OutOfFoldRisks(data, *learner, options, 2, 4)),
+  EXPECT_THAT(Must(CrossValidate(data, *learner, options, 2, 4)).risks,
               Pointwise(NanSensitiveDoubleEq(), expected));
 }
 

@@ -120,7 +120,7 @@ TEST(NearestNeighbours, OutputsChangeOnlyWithTheVersion) {
   const Dataset data =
       RandomDataset({.nominal_columns = 1, .missing_share = 0.05, .repeated_share = 0.2});
   const std::vector<double> risks =
-      Must(OutOfFoldRisks(data, *Knn(3), {.rule = FoldRule::kDealt}, 0, 10));
+      Must(CrossValidate(data, *Knn(3), {.rule = FoldRule::kDealt}, 0, 10)).risks;
   EXPECT_EQ(NearestNeighboursKind().version, "1");
   EXPECT_NEAR(Auc(risks, data.labels()), 0.9401818698, 1e-9);
 }

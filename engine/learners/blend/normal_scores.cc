@@ -1,0 +1,77 @@
+#include "engine/learners/blend/normal_scores.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <numbers>
+#include <numeric>
+#include <utility>
+
+namespace faultgrid {
+namespace {
+
+// The code of the value that has this share of all values below it.
+uint8_t CodeOfShare(double share) {
+  static const std::array<double, 255> kBorders = [] {
+    std::array<double, 255> borders;
+    for (size_t code = 0; code < borders.size(); ++code) {
+      const double score = std::midpoint(ScoreOfCode(code), ScoreOfCode(code + 1));
+      borders[code] = std::erfc(-score / std::numbers::sqrt2) / 2;
+    }
+    return borders;
+  }();
+  return std::ranges::lower_bound(kBorders, share) - kBorders.begin();
+}
+
+// One feature at a time keeps memory small on tables with many categories.
+std::vector<double> ValuesOf(const Feature& feature, std::span<const Column> columns,
+                             std::span<const Row> rows) {
+  const Matrix points = Encode({feature}, columns, rows);
+  std::vector<double> values(rows.size());
+  for (size_t i = 0; i < values.size(); ++i) values[i] = points[i][0];
+  return values;
+}
+
+}  // namespace
+
+NormalScores::NormalScores(std::span<const Column> columns, std::span<const Row> rows)
+    : encoding_(FitEncoding(columns, rows, Scaling::kUnit)) {
+  for (const Feature& feature : encoding_) {
+    scales_.push_back(ScaleOf(ValuesOf(feature, columns, rows)));
+  }
+}
+
+NormalScores::Scale NormalScores::ScaleOf(std::vector<double> values) {
+  std::ranges::sort(values);
+  Scale scale;
+  for (size_t first = 0, end = 0; first < values.size(); first = end) {
+    while (end < values.size() && values[end] == values[first]) ++end;
+    const uint8_t code = CodeOfShare((first + end) / (2.0 * values.size()));
+    if (first > 0 && code == scale.codes.back()) continue;
+    if (first > 0) scale.steps.push_back(std::midpoint(values[first - 1], values[first]));
+    scale.codes.push_back(code);
+  }
+  return scale;
+}
+
+Codes NormalScores::Apply(std::span<const Column> columns, std::span<const Row> rows) const {
+  Codes codes(rows.size(), width());
+  for (size_t j = 0; j < width(); ++j) {
+    const Scale& scale = scales_[j];
+    const std::vector<double> values = ValuesOf(encoding_[j], columns, rows);
+    for (size_t i = 0; i < values.size(); ++i) {
+      codes[i][j] =
+          scale.codes[std::ranges::lower_bound(scale.steps, values[i]) - scale.steps.begin()];
+    }
+  }
+  return codes;
+}
+
+bool NormalScores::Fit(std::span<const Column> columns) const {
+  return Encodes(encoding_, columns) && scales_.size() == width() &&
+         std::ranges::all_of(scales_, [](const Scale& scale) {
+           return scale.codes.size() == scale.steps.size() + 1;
+         });
+}
+
+}  // namespace faultgrid
