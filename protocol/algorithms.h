@@ -40,8 +40,8 @@ inline std::string SampleRowsAlgorithm() {
 }
 
 inline std::string PredictAlgorithm(const LearnerKind& learner) {
-  return absl::StrCat("prediction ", kPredictionVersion, " by ", learner.name, " ",
-                      learner.version);
+  return absl::StrCat("prediction ", kPredictionVersion, " ", kEvaluationVersion, " by ",
+                      learner.name, " ", learner.version);
 }
 
 inline std::string AssessAlgorithm() {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "faultgrid/v1/predict.pb.h"
 #include "protocol/table_message.h"
 
 namespace faultgrid {
@@ -15,6 +16,11 @@ size_t MemoryOf(const Dataset& data) { return data.columns().size() * (data.rows
 absl::StatusOr<std::string> Inputs::Blob(const std::string& hash) const {
   ASSIGN_OR_RETURN(const Digest digest, Digest::FromBytes(hash));
   return fetch_(digest);
+}
+
+absl::StatusOr<std::vector<std::string>> Inputs::ModuleNames(const std::string& hash) const {
+  ASSIGN_OR_RETURN(const auto list, Message<v1::ModuleNames>(hash));
+  return std::vector(list.names().begin(), list.names().end());
 }
 
 absl::StatusOr<std::shared_ptr<const Dataset>> Inputs::Table(const std::string& hash) {

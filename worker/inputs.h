@@ -6,6 +6,7 @@
 #include <memory>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "absl/status/statusor.h"
 #include "base/digest.h"
@@ -31,6 +32,8 @@ class Inputs {
     return ParseMessage<Type>(bytes);
   }
   absl::StatusOr<std::shared_ptr<const Dataset>> Table(const std::string& hash);
+  // Per row, or empty.
+  absl::StatusOr<std::vector<std::string>> ModuleNames(const std::string& hash) const;
 
  private:
   struct CachedTable {

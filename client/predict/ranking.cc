@@ -142,15 +142,21 @@ std::string Ranking::Name(const v1::RankedModule& module) const {
 }
 
 std::string Ranking::Reasons(const v1::RankedModule& module) const {
-  return absl::StrJoin(module.reasons(), ", ", [&](std::string* out, const v1::RiskReason& reason) {
-    if (std::cmp_greater_equal(reason.column(), ranked_.columns_size())) return;
-    absl::StrAppend(out, ranked_.columns(reason.column()), " ");
-    if (reason.has_number()) {
-      absl::StrAppend(out, reason.number());
-    } else {
-      absl::StrAppend(out, reason.has_category() ? reason.category() : "unknown");
-    }
-  });
+  std::string text =
+      absl::StrJoin(module.reasons(), ", ", [&](std::string* out, const v1::RiskReason& reason) {
+        if (std::cmp_greater_equal(reason.column(), ranked_.columns_size())) return;
+        absl::StrAppend(out, ranked_.columns(reason.column()), " ");
+        if (reason.has_number()) {
+          absl::StrAppend(out, reason.number());
+        } else {
+          absl::StrAppend(out, reason.has_category() ? reason.category() : "unknown");
+        }
+      });
+  const std::string& trait = module.risky_trait();
+  if (trait.empty()) return text;
+  return absl::StrCat(
+      text, text.empty() ? "" : ", ",
+      absl::ascii_ispunct(trait.back()) ? "its package" : "'" + trait + "' in its name");
 }
 
 bool Ranking::HasHistory() const {

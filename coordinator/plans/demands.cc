@@ -48,14 +48,17 @@ uint32_t FoldsPerTask(const v1::TableInfo& table, const LearnerChoice& learner, 
 
 std::optional<v1::TaskResult> NeedCrossValidation(const v1::TableInfo& table,
                                                   const LearnerChoice& learner,
-                                                  const v1::Folds& folds, PlanContext& context) {
+                                                  const v1::Folds& folds, PlanContext& context,
+                                                  const std::string& names) {
   const std::string name = absl::StrCat(learner.Name(), " on ", table.name());
   const double fold_seconds = learner.kind->seconds_per_fold(learner.settings, ShapeOf(table));
   const auto predict = [&](uint32_t first, uint32_t last, const std::string& task_name) {
     v1::Task task;
-    task.set_algorithm(CrossValidateAlgorithm(*learner.kind));
+    task.set_algorithm(names.empty() ? CrossValidateAlgorithm(*learner.kind)
+                                     : PredictAlgorithm(*learner.kind));
     v1::CrossValidateTask& part = *task.mutable_cross_validate();
     part.set_table(table.blob());
+    part.set_names(names);
     part.set_learner(learner.Name());
     *part.mutable_folds() = folds;
     part.set_first_fold(first);

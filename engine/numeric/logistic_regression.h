@@ -31,7 +31,7 @@ struct Trials {
 };
 
 // The most probable coefficients, one for each column of `points` and each of `priors`. An
-// intercept is a column of ones.
+// intercept is a column of ones. Points beyond the last of `trials` are ignored.
 std::vector<double> FitLogistic(const Matrix& points, std::span<const Trials> trials,
                                 std::span<const Prior> priors);
 

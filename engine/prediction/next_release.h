@@ -2,76 +2,60 @@
 
 #include <array>
 #include <cstddef>
+#include <optional>
 #include <span>
 #include <string>
-#include <tuple>
 #include <vector>
 
 #include "absl/strings/string_view.h"
 #include "engine/data/column.h"
 #include "engine/numeric/matrix.h"
+#include "engine/prediction/module_history.h"
+#include "engine/prediction/name_effects.h"
 
-// A model of one release's metrics does poorly on the next, because what was fixed moves on. So on
-// a later release `auto` weighs the model's risk against a few signals of each module's history,
+// A model of one release does poorly on the next, because defects follow the work, and the work
+// moves on. So on a later release `auto` weighs the model's risk against each module's history,
 // with weights that were learned across projects.
 
 namespace faultgrid {
 
-// What the earlier release says of a module in the later one.
-struct ModuleHistory {
-  bool is_new = true;
-  double earlier_defects = 0;
-  // The share of its metrics that differ from before.
-  double changed_share = 0;
-};
-
-// The training table, as far as a later release is compared with it.
-struct EarlierRelease {
-  // Each has a value per module.
-  std::vector<std::string> modules;
-  std::vector<double> defects;
-  std::vector<Column> columns;
-
-  static auto Fields(auto& self) { return std::tie(self.modules, self.defects, self.columns); }
-};
-
-// A table to rank, with the same columns.
+// A table to rank, and what the earlier release says of it. Each span is per module.
 struct LaterRelease {
   std::span<const std::string> modules;
   std::span<const Column> columns;
-  // What the model of the metrics says.
+  std::optional<size_t> size_column;
+  // By the metrics alone.
   std::span<const double> risks;
-  // Empty if unknown.
-  std::span<const double> sizes;
+  std::span<const ModuleHistory> history;
 };
 
-// Per module of `later`. Empty unless names and metrics show that `later` follows `earlier`, and is
-// neither another project nor `earlier` itself.
-std::vector<ModuleHistory> TraceModules(const EarlierRelease& earlier, const LaterRelease& later);
-
-inline constexpr std::array<absl::string_view, 2> kSignalNames = {"model", "size"};
+inline constexpr std::array<absl::string_view, 9> kSignalNames = {
+    "model",  "name",          "size",        "mean_metric",   "earlier_defects",
+    "is_new", "changed_share", "size_change", "package_change"};
 using SignalWeights = std::array<double, kSignalNames.size()>;
 
 // What `study predict` learns from the 30 pairs of releases among the public tables.
-inline constexpr SignalWeights kBuiltInWeights = {1, 0};
+inline constexpr SignalWeights kBuiltInWeights = {0.19, 0.37, 0.26, 0.56, 0.29,
+                                                  0.54, 0.4,  0.1,  0.47};
 
 // A row per module, and a column for each of kSignalNames.
-Matrix ReleaseSignals(const EarlierRelease& earlier, const LaterRelease& later,
-                      std::span<const ModuleHistory> history);
+Matrix ReleaseSignals(const EarlierRelease& earlier, const NameEffects& names,
+                      const LaterRelease& later);
 
-// A risk per row of `signals`. Their mean is `mean_risk`, since the signals tell only the order.
+// A risk per row of `signals`. The signals tell how modules differ but not how many will fail, so
+// the risks are shifted to have the mean `mean_risk`.
 std::vector<double> WeighSignals(const Matrix& signals, const SignalWeights& weights,
                                  double mean_risk);
 
 // A later release whose defects are known.
 struct LabelledRelease {
   Matrix signals;
-  // Per module; NaN if it has no label.
+  // Per module; kMissing if it has no label.
   std::vector<double> defects;
 };
 
-// Each release counts the same, whatever its size. With none, the weights leave the model's order
-// as it is.
+// Each release counts the same, whatever its size. With none, the weights are those of the model
+// and the names alone.
 SignalWeights FitSignalWeights(std::span<const LabelledRelease> releases);
 
 }  // namespace faultgrid

@@ -9,6 +9,13 @@
 #include "engine/prediction/version.h"
 
 namespace faultgrid {
+namespace {
+
+bool AreAlike(const Column& a, const Column& b) {
+  return a.name == b.name && a.categories == b.categories;
+}
+
+}  // namespace
 
 absl::StatusOr<RiskModel> RiskModel::Train(const LearnerChoice& method, const Dataset& data,
                                            const TableFacts& facts, uint64_t seed) {
@@ -16,7 +23,7 @@ absl::StatusOr<RiskModel> RiskModel::Train(const LearnerChoice& method, const Da
   for (const Column& column : data.columns()) model.columns_.push_back(column.OfRows({}));
   model.typical_ = TypicalValues(data.columns());
   model.size_column_ = facts.size_column;
-  if (method.kind->name == "auto" && !facts.modules.empty()) {
+  if (ReadsNames(method) && !facts.modules.empty()) {
     model.earlier_ = {{facts.modules.begin(), facts.modules.end()},
                       {facts.defects.begin(), facts.defects.end()},
                       {data.columns().begin(), data.columns().end()}};
@@ -29,6 +36,9 @@ absl::StatusOr<RiskModel> RiskModel::Train(const LearnerChoice& method, const Da
   model.kind_ = method.kind;
   model.threshold_ = learner->Threshold(data, rows);
   ASSIGN_OR_RETURN(model.model_, learner->Train(data, rows, seed));
+  if (model.earlier_) {
+    ASSIGN_OR_RETURN(model.names_, NameEffects::Learn(*model.model_, data, rows, facts.modules));
+  }
   return model;
 }
 
@@ -57,7 +67,7 @@ absl::StatusOr<std::string> RiskModel::Save() const {
 }
 
 bool RiskModel::IsWhole() const {
-  if (typical_.size() != columns_.size()) return false;
+  if (typical_.size() != columns_.size() || !names_.IsWhole()) return false;
   for (size_t j = 0; j < columns_.size(); ++j) {
     if (!columns_[j].Allows(typical_[j])) return false;
   }
@@ -66,19 +76,20 @@ bool RiskModel::IsWhole() const {
   }
   if (!earlier_) return true;
   const size_t rows = earlier_->modules.size();
-  return earlier_->defects.size() == rows && earlier_->columns.size() == columns_.size() &&
-         std::ranges::all_of(earlier_->defects,
-                             [](double count) { return count >= 0 && std::isfinite(count); }) &&
-         std::ranges::all_of(earlier_->columns,
-                             [&](const Column& column) { return column.values.size() == rows; });
+  const auto is_count = [](double count) { return count >= 0 && std::isfinite(count); };
+  const auto is_whole = [&](const Column& column) {
+    return column.values.size() == rows &&
+           std::ranges::all_of(column.values, [&](double value) { return column.Allows(value); });
+  };
+  return rows > 0 && earlier_->defects.size() == rows &&
+         std::ranges::all_of(earlier_->defects, is_count) &&
+         std::ranges::equal(earlier_->columns, columns_, AreAlike) &&
+         std::ranges::all_of(earlier_->columns, is_whole);
 }
 
 absl::Status RiskModel::CheckFits(std::span<const Column> columns,
                                   std::span<const std::string> modules) const {
-  const auto same = [](const Column& a, const Column& b) {
-    return a.name == b.name && a.categories == b.categories;
-  };
-  if (!std::ranges::equal(columns, columns_, same)) {
+  if (!std::ranges::equal(columns, columns_, AreAlike)) {
     return absl::InvalidArgumentError("the table does not have the model's columns");
   }
   if (!modules.empty() && modules.size() != columns.front().values.size()) {
@@ -96,13 +107,16 @@ absl::StatusOr<Scores> RiskModel::Score(std::span<const Column> columns,
   for (const Row row : rows) scores.risks.push_back(probabilities[row][kDefective]);
 
   double threshold = threshold_;
-  LaterRelease later{.modules = modules, .columns = columns, .risks = scores.risks};
-  if (size_column_) later.sizes = columns[*size_column_].values;
-  if (earlier_) scores.history = TraceModules(*earlier_, later);
-  if (!scores.history.empty()) {
+  if (earlier_) scores.history = TraceModules(*earlier_, modules, columns);
+  if (scores.history.empty()) {
+    for (size_t row = 0; row < modules.size(); ++row) {
+      scores.risks[row] = names_.Adjust(scores.risks[row], modules[row]);
+    }
+  } else {
     // The defect rate to expect of the later release.
     threshold = std::accumulate(scores.risks.begin(), scores.risks.end(), 0.0) / rows.size();
-    scores.signals = ReleaseSignals(*earlier_, later, scores.history);
+    scores.signals = ReleaseSignals(*earlier_, names_,
+                                    {modules, columns, size_column_, scores.risks, scores.history});
     scores.risks = WeighSignals(scores.signals, weights, threshold);
   }
   for (const double risk : scores.risks) scores.flagged.push_back(risk > threshold);

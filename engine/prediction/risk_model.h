@@ -49,6 +49,7 @@ class RiskModel {
   // The training columns, without values.
   std::span<const Column> columns() const { return columns_; }
   std::optional<size_t> size_column() const { return size_column_; }
+  const NameEffects& names() const { return names_; }
 
   // InvalidArgument unless `columns` match columns() in order, kind and categories, and `modules`
   // is per row or empty. Score and Explain take only what has passed.
@@ -66,7 +67,7 @@ class RiskModel {
   }
 
   static auto Fields(auto& self) {
-    return std::tie(self.columns_, self.typical_, self.size_column_, self.threshold_,
+    return std::tie(self.columns_, self.typical_, self.size_column_, self.threshold_, self.names_,
                     self.earlier_);
   }
 
@@ -81,7 +82,8 @@ class RiskModel {
   std::vector<double> typical_;
   std::optional<size_t> size_column_;
   double threshold_ = 0;
-  // Kept by `auto`, if the modules have names.
+  // Both are kept by `auto` alone, if the modules have names.
+  NameEffects names_;
   std::optional<EarlierRelease> earlier_;
   // Unset in a model that was loaded, which is not saved again.
   const LearnerKind* kind_ = nullptr;

@@ -10,6 +10,7 @@
 #include "engine/evaluation/measures.h"
 #include "engine/learners/catalog.h"
 #include "engine/metafeatures/meta_features.h"
+#include "engine/prediction/name_effects.h"
 
 namespace faultgrid {
 namespace {
@@ -36,6 +37,20 @@ absl::StatusOr<TaskOutput> OutputOf(const Dataset& data, const OutOfFold& predic
   return output;
 }
 
+absl::StatusOr<OutOfFold> Predict(const v1::CrossValidateTask& task, const Dataset& data,
+                                  const Learner& learner, const FoldOptions& options,
+                                  const Inputs& inputs) {
+  std::vector<std::string> modules;
+  if (!task.names().empty()) {
+    ASSIGN_OR_RETURN(modules, inputs.ModuleNames(task.names()));
+  }
+  if (modules.empty()) {
+    return CrossValidate(data, learner, options, task.first_fold(), task.last_fold());
+  }
+  return CrossValidateWithNames(data, modules, learner, options, task.first_fold(),
+                                task.last_fold());
+}
+
 }  // namespace
 
 absl::StatusOr<TaskOutput> Run(const v1::CrossValidateTask& task, Inputs& inputs) {
@@ -45,8 +60,8 @@ absl::StatusOr<TaskOutput> Run(const v1::CrossValidateTask& task, Inputs& inputs
       .rule = task.folds().rule() == v1::FOLD_RULE_DEALT ? FoldRule::kDealt : FoldRule::kGrouped,
       .count = static_cast<int>(task.folds().count()),
       .seed = task.folds().seed()};
-  ASSIGN_OR_RETURN(const OutOfFold predicted, CrossValidate(*data, *learner.Make(), options,
-                                                            task.first_fold(), task.last_fold()));
+  ASSIGN_OR_RETURN(const OutOfFold predicted,
+                   Predict(task, *data, *learner.Make(), options, inputs));
 
   v1::OutOfFold out_of_fold;
   const std::vector<int> folds = AssignFolds(*data, options);
@@ -59,7 +74,7 @@ absl::StatusOr<TaskOutput> Run(const v1::CrossValidateTask& task, Inputs& inputs
 absl::StatusOr<TaskOutput> Run(const v1::PoolFoldsTask& task, Inputs& inputs) {
   ASSIGN_OR_RETURN(const auto data, inputs.Table(task.table()));
   const absl::Status mismatch = absl::DataLossError("the folds' results do not fit the table");
-  OutOfFold pooled{std::vector(data->rows(), kMissing), std::vector(data->rows(), false)};
+  OutOfFold pooled(data->rows());
   v1::OutOfFold part;
   for (const std::string& hash : task.parts()) {
     ASSIGN_OR_RETURN(part, inputs.Message<v1::OutOfFold>(hash));

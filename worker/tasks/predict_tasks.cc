@@ -23,8 +23,8 @@ struct Modules {
 template <typename Task>
 absl::StatusOr<Modules> ReadModules(const Task& task, Inputs& inputs) {
   ASSIGN_OR_RETURN(auto data, inputs.Table(task.table()));
-  ASSIGN_OR_RETURN(const auto list, inputs.Message<v1::ModuleNames>(task.names()));
-  return Modules{std::move(data), {list.names().begin(), list.names().end()}};
+  ASSIGN_OR_RETURN(auto names, inputs.ModuleNames(task.names()));
+  return Modules{std::move(data), std::move(names)};
 }
 
 absl::StatusOr<RiskModel> Train(const v1::TrainTask& task, Inputs& inputs) {
@@ -81,7 +81,7 @@ v1::RankedModules InOrder(const Dataset& data, std::span<const double> scores) {
 }
 
 void AddHistory(const ModuleHistory& history, v1::RankedModule& module) {
-  module.mutable_history()->set_is_new(history.is_new);
+  module.mutable_history()->set_is_new(!history.earlier_row);
   module.mutable_history()->set_earlier_defects(history.earlier_defects);
   module.mutable_history()->set_changed_share(history.changed_share);
 }
@@ -133,6 +133,9 @@ absl::StatusOr<TaskOutput> Run(const v1::RankTask& task, Inputs& inputs) {
     if (!sizes.empty() && !IsMissing(sizes[row])) module.set_size(sizes[row]);
     if (!scores.history.empty()) AddHistory(scores.history[row], module);
     AddReasons(reasons[row], data, module);
+    if (!task.skip_reasons() && !modules.names.empty()) {
+      module.set_risky_trait(model.names().RiskiestTrait(modules.names[row]));
+    }
   }
   return TaskOutput{.artifact = ranking.SerializeAsString()};
 }

@@ -3,6 +3,7 @@
 #include "absl/strings/str_cat.h"
 #include "base/status_macros.h"
 #include "coordinator/plans/demands.h"
+#include "engine/prediction/name_effects.h"
 #include "protocol/algorithms.h"
 
 namespace faultgrid {
@@ -23,7 +24,8 @@ std::optional<v1::Assessment> Assess(const v1::ModuleTable& table, v1::Task& tas
 }  // namespace
 
 std::optional<std::string> Trainee::NeedOutOfFold() const {
-  const auto result = NeedCrossValidation(training_.table().info(), method_, folds_, context_);
+  const auto result = NeedCrossValidation(training_.table().info(), method_, folds_, context_,
+                                          ReadsNames(method_) ? training_.table().names() : "");
   return result ? std::optional(result->artifact()) : std::nullopt;
 }
 

@@ -15,15 +15,9 @@
 namespace faultgrid {
 namespace {
 
-double K(const char* n, double d) {
-  const char* v = getenv(n);
-  return v ? atof(v) : d;
-}
 // A tree sees at most so many distinct rows, which bounds a model's size.
-const size_t kMostRowsPerTree = K("MOST", 16'000);
-const double kForestShare = K("FS", 0.5);
-const double kLinearPrecision = K("LP", 10);
-const double kBoostingShare = K("BS", 0.5);
+constexpr size_t kMostRowsPerTree = 16'000;
+constexpr double kForestShare = 0.5;
 constexpr size_t kMostFeatures = 5000;
 
 // The distinct training rows.
@@ -53,7 +47,7 @@ std::vector<double> FitLinear(const Examples& examples) {
     std::ranges::transform(examples.codes[i], points[i].begin(), ScoreOfCode);
     points[i][width] = 1;
   }
-  std::vector<Prior> priors(width, {.mean = K("PM", 1.0) / width, .precision = kLinearPrecision});
+  std::vector<Prior> priors(width, {.mean = 2.0 / width, .precision = 20});
   priors.push_back({.precision = 0.01});
   return FitLogistic(points, examples.trials, priors);
 }
@@ -69,9 +63,9 @@ std::vector<double> LinearLogOdds(std::span<const double> linear, const Codes& c
 // The trees' values sum to a probability.
 std::vector<RandomTree> GrowForest(const Examples& examples, int trees, Random& random) {
   const RandomTreeOptions options{
-      .candidates = static_cast<size_t>(std::ceil(K("FK", 1) * std::sqrt(examples.codes.width()))),
-      .least_weight = K("FL", 4),
-      .shrinkage = K("FH", 10),
+      .candidates = static_cast<size_t>(std::ceil(std::sqrt(examples.codes.width()))),
+      .least_weight = 3,
+      .shrinkage = 7,
       .factor = 1.0 / trees};
   std::vector<RandomTree> forest;
   std::vector<Target> targets;
@@ -91,13 +85,12 @@ std::vector<RandomTree> GrowForest(const Examples& examples, int trees, Random& 
 std::vector<RandomTree> Boost(const Examples& examples, std::vector<double> log_odds, int rounds,
                               Random& random) {
   const RandomTreeOptions options{
-      .candidates = static_cast<size_t>(std::ceil(K("BK", 1) * std::sqrt(examples.codes.width()))),
-      .depth = (int)K("BD", 4),
-      .least_weight = K("BL", 1),
-      .ridge = K("BR", 5),
-      .factor = K("BF", 5.0) / rounds};
-  const size_t count =
-      std::min<size_t>(kMostRowsPerTree, std::ceil(kBoostingShare * log_odds.size()));
+      .candidates = static_cast<size_t>(std::ceil(2 * std::sqrt(examples.codes.width()))),
+      .depth = 5,
+      .least_weight = 1,
+      .ridge = 5,
+      .factor = 5.0 / rounds};
+  const size_t count = std::min(kMostRowsPerTree, (log_odds.size() + 1) / 2);
   std::vector<RandomTree> trees;
   std::vector<Target> targets;
   while (std::ssize(trees) < rounds) {
@@ -127,10 +120,6 @@ class BlendModel final : public Model {
       probabilities[i][kDefective] =
           std::lerp(Sigmoid(log_odds[i]), std::clamp(votes[i], 0.0, 1.0), kForestShare);
       probabilities[i][kClean] = 1 - probabilities[i][kDefective];
-      if (getenv("DUMP")) {
-        probabilities[i][0] = log_odds[i];
-        probabilities[i][1] = votes[i];
-      }
     }
     return probabilities;
   }
@@ -203,7 +192,7 @@ class Blend final : public Learner {
     std::vector<Trials> trials;
     for (auto [row, count] : MergeRepeats(data, rows)) {
       distinct.push_back(row);
-      const double weight = std::pow(count, K("RW", 1));
+      const double weight = count;
       trials.push_back({data.labels()[row] == kDefective ? weight : 0, weight});
     }
     const Examples examples{model->scores.Apply(data.columns(), distinct), std::move(trials)};

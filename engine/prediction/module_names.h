@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "absl/strings/string_view.h"
+
+namespace faultgrid {
+
+// A module's name is a path (`src/net/HttpClient.cc`) or a qualified name (`org.net.HttpClient`).
+struct NameParts {
+  // All up to and including the last separator; may be empty.
+  absl::string_view package;
+  absl::string_view simple;
+};
+
+NameParts SplitName(absl::string_view name);
+
+// What modules may have in common: each package or folder that holds this one, with its separator,
+// and each word of the simple name in lower case.
+std::vector<std::string> TraitsOfName(absl::string_view name);
+
+}  // namespace faultgrid
