@@ -35,8 +35,8 @@ inline constexpr std::array<absl::string_view, 9> kSignalNames = {
 using SignalWeights = std::array<double, kSignalNames.size()>;
 
 // What `study predict` learns from the 30 pairs of releases among the public tables.
-inline constexpr SignalWeights kBuiltInWeights = {0.19, 0.37, 0.26, 0.56, 0.29,
-                                                  0.54, 0.4,  0.1,  0.47};
+inline constexpr SignalWeights kBuiltInWeights = {0.092, 0.330, 0.302, 0.722, 0.358,
+                                                  0.363, 0.239, 0.079, 0.472};
 
 // A row per module, and a column for each of kSignalNames.
 Matrix ReleaseSignals(const EarlierRelease& earlier, const NameEffects& names,

@@ -7,6 +7,7 @@
 #include "absl/strings/str_format.h"
 #include "engine/evaluation/folds.h"
 #include "engine/learners/catalog.h"
+#include "engine/learners/saved_model.h"
 #include "tests/support/datasets.h"
 #include "tests/support/vector_targets.h"
 
@@ -42,6 +43,20 @@ std::vector<Column> ColumnsIn(const Dataset& data) {
 
 class LearnerContract : public testing::TestWithParam<std::string> {
  protected:
+  bool KnowsManyClasses() const { return GetParam() != "auto"; }
+
+  RandomTable MixedTable() const {
+    RandomTable table = kMixedTable;
+    if (!KnowsManyClasses()) table.classes = 2;
+    return table;
+  }
+
+  std::string Saved(const Model& model) const {
+    ByteWriter out;
+    Must(SaveModel(*choice_.kind, model, out));
+    return out.bytes();
+  }
+
   std::unique_ptr<Model> Train(const Dataset& data, const std::vector<Row>& rows) const {
     return Must(learner_->Train(data, rows, kSeed));
   }
@@ -66,7 +81,7 @@ class LearnerContract : public testing::TestWithParam<std::string> {
   std::vector<double> Digests() const {
     std::vector<double> digests;
     for (const RandomTable& table :
-         {kPlainTable, kMixedTable, {.rows = 300, .missing_share = 0.1}}) {
+         {kPlainTable, MixedTable(), {.rows = 300, .missing_share = 0.1}}) {
       const Dataset data = RandomDataset(table);
       const Probabilities answer = Predict(data, Rows(0, data.rows() / 2), data.AllRows());
       Random random(kSeed);
@@ -113,8 +128,9 @@ TEST_P(LearnerContract, GivesProbabilitiesOnAwkwardTables) {
 
 TEST_P(LearnerContract, GivesProbabilitiesWithClassesAbsentFromTraining) {
   for (const int classes : {2, 3, 8}) {
+    if (classes > 2 && !KnowsManyClasses()) break;
     SCOPED_TRACE(classes);
-    RandomTable table = kMixedTable;
+    RandomTable table = MixedTable();
     table.rows = 40;
     table.classes = classes;
     const Dataset data = RandomDataset(table);
@@ -129,6 +145,12 @@ TEST_P(LearnerContract, GivesProbabilitiesWithClassesAbsentFromTraining) {
 }
 
 TEST_P(LearnerContract, LearnsThreeClasses) {
+  if (!KnowsManyClasses()) {
+    const Dataset data = RandomDataset(kMixedTable);
+    EXPECT_THAT(ErrorOf(learner_->Train(data, data.AllRows(), kSeed)),
+                testing::HasSubstr("two classes"));
+    return;
+  }
   // Each class is high in a column of its own.
   Random random(kSeed);
   std::vector<std::vector<double>> rows;
@@ -148,7 +170,7 @@ TEST_P(LearnerContract, LearnsThreeClasses) {
 }
 
 TEST_P(LearnerContract, AnswersEachRowAloneAndOutlivesItsData) {
-  for (const RandomTable& table : {kPlainTable, kMixedTable}) {
+  for (const RandomTable& table : {kPlainTable, MixedTable()}) {
     const std::unique_ptr<Model> model = Train(RandomDataset(table), Rows(0, 60));
     std::vector<Column> columns = ColumnsIn(RandomDataset(table));
     columns[0].values[70] = 1e6;  // Would widen a range that queries could change.
@@ -164,7 +186,7 @@ TEST_P(LearnerContract, AnswersEachRowAloneAndOutlivesItsData) {
 }
 
 TEST_P(LearnerContract, IgnoresRowsOutsideTraining) {
-  for (const RandomTable& table : {kPlainTable, kMixedTable}) {
+  for (const RandomTable& table : {kPlainTable, MixedTable()}) {
     const Dataset data = RandomDataset(table);
     // The held-out rows come first, so that they shift every rank and pattern number.
     std::vector<Column> columns = ColumnsIn(data);
@@ -191,7 +213,7 @@ TEST_P(LearnerContract, IgnoresRowsOutsideTraining) {
 }
 
 TEST_P(LearnerContract, PredictsSplitsAsTrainAndPredictDoInAnyGrouping) {
-  for (const RandomTable& table : {kPlainTable, kMixedTable}) {
+  for (const RandomTable& table : {kPlainTable, MixedTable()}) {
     const Dataset data = RandomDataset(table);
     std::vector<Split> splits = Must(MakeSplits(data, {.count = 5, .seed = kSeed}, 0, 5));
     splits.push_back({.train = Rows(0, 7), .test = Rows(7, 90), .seed = 1});
@@ -205,6 +227,35 @@ TEST_P(LearnerContract, PredictsSplitsAsTrainAndPredictDoInAnyGrouping) {
                   ElementsAreArray(&expected[first], count))
           << count << " splits from " << first;
     }
+  }
+}
+
+TEST_P(LearnerContract, PredictsTheSameAfterSavingAndLoading) {
+  const Dataset data = RandomDataset(MixedTable());
+  const auto model = Train(data, Rows(0, 60));
+  const std::string bytes = Saved(*model);
+  ByteReader in(bytes);
+  const auto loaded = Must(LoadModel(in, data.columns(), data.classes()));
+  EXPECT_TRUE(in.at_end());
+  EXPECT_EQ(Must(loaded->Predict(data.columns(), data.AllRows())),
+            Must(model->Predict(data.columns(), data.AllRows())));
+}
+
+TEST_P(LearnerContract, RefusesCutBytesAndSurvivesDamagedOnes) {
+  const Dataset data = RandomDataset(MixedTable());
+  const std::string bytes = Saved(*Train(data, Rows(0, 20)));
+  Random random(kSeed);
+  for (int trial = 0; trial < 100; ++trial) {
+    ByteReader cut(absl::string_view(bytes).substr(0, random.Below(bytes.size())));
+    ASSERT_FALSE(LoadModel(cut, data.columns(), data.classes()).ok());
+
+    std::string damaged = bytes;
+    damaged[random.Below(bytes.size())] = static_cast<char>(random.Next());
+    ByteReader in(damaged);
+    const auto model = LoadModel(in, data.columns(), data.classes());
+    const absl::Status status =
+        model.ok() ? (*model)->Predict(data.columns(), data.AllRows()).status() : model.status();
+    ASSERT_TRUE(status.ok() || absl::IsInvalidArgument(status)) << status;
   }
 }
 
@@ -255,7 +306,7 @@ TEST_P(LearnerContract, KeepsItsOutputsUntilItsVersionChanges) {
 
 std::vector<std::string> LearnerNames() {
   std::vector<std::string> names;
-  for (const LearnerKind& kind : LearnerKinds()) names.push_back(kind.name);
+  for (const LearnerKind& kind : AllLearnerKinds()) names.push_back(kind.name);
   return names;
 }
 
