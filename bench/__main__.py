@@ -7,8 +7,14 @@ import sys
 from bench import check_meta_features
 from bench.common.errors import BenchError
 from bench.grid import parity, speed
+from bench.predict import speed as predict_speed
 
-BENCHMARKS = {"grid": speed, "parity": parity, "meta-features": check_meta_features}
+BENCHMARKS = {
+    "grid": speed,
+    "parity": parity,
+    "meta-features": check_meta_features,
+    "predict": predict_speed,
+}
 
 
 def main(words: list[str]) -> None:

@@ -26,8 +26,8 @@ void WriteTables(const Figures& figures, Report report) {
   for (const v1::StudyRow& figure : figures) {
     const std::string title = absl::StrCat(figure.set(), ", ", figure.protocol());
     Sheet& sheet = *FindOrAdd(sheets, title, &Sheet::title, {title, {{"method"}}});
-    const auto column =
-        FindOrAdd(sheet.columns, figure.measure(), &SheetColumn::name, {figure.measure()});
+    const auto column = FindOrAdd(sheet.columns, figure.measure(), &SheetColumn::name,
+                                  {figure.measure(), figure.measure() == "cases" ? 0 : 3});
     const auto method = [](const std::vector<Cell>& row) { return row.front(); };
     const auto row = FindOrAdd(sheet.rows, Cell(figure.method()), method, {figure.method()});
     for (std::vector<Cell>& cells : sheet.rows) cells.resize(sheet.columns.size());

@@ -11,10 +11,10 @@ namespace faultgrid {
 namespace {
 
 // In the seconds that learners estimate for themselves.
-constexpr double kCourseBudget = 0.15;
-constexpr double kRepeatBudgetEach = 0.008;
-constexpr double kSecondRoundBudget = 0.06;
-constexpr int kMostFirstRoundRepeats = 3;
+constexpr double kCourseBudget = 0.18;
+constexpr double kRepeatBudgetEach = 0.012;
+constexpr double kSecondRoundBudget = 0.07;
+constexpr int kMostFirstRoundRepeats = 5;
 constexpr int kMostRepeats = 10;
 constexpr int kFullFolds = 10;
 constexpr size_t kFewestRows = 200;

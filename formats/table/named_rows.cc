@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "base/status_macros.h"
 #include "formats/table/column_names.h"
@@ -9,6 +10,16 @@
 #include "formats/text/record_reader.h"
 
 namespace faultgrid {
+namespace {
+
+// Column names hold no separator, whereas the cells below them may.
+char DelimiterOfHeader(absl::string_view text) {
+  text = absl::StripLeadingAsciiWhitespace(text);
+  const size_t first = text.substr(0, text.find('\n')).find_first_of("\t,;");
+  return first == absl::string_view::npos ? '\t' : text[first];
+}
+
+}  // namespace
 
 bool NamedRow::Has(absl::string_view column) const { return cells.contains(NameKey(column)); }
 
@@ -21,7 +32,7 @@ absl::StatusOr<std::vector<NamedRow>> ReadNamedRows(absl::string_view bytes,
                                                     absl::string_view what,
                                                     const std::vector<std::string>& required) {
   ASSIGN_OR_RETURN(const absl::string_view text, TextOf(bytes, file_name));
-  RecordReader reader(text, '\t', file_name);
+  RecordReader reader(text, DelimiterOfHeader(text), file_name);
   std::vector<std::string> header(reader.Next() ? reader.width() : 0);
   RETURN_IF_ERROR(reader.status());
   for (size_t i = 0; i < header.size(); ++i) header[i] = NameKey(reader.cells()[i]);
@@ -29,7 +40,7 @@ absl::StatusOr<std::vector<NamedRow>> ReadNamedRows(absl::string_view bytes,
     if (std::ranges::count(header, NameKey(column)) > 0) continue;
     return InputError(file_name, std::max<size_t>(reader.line(), 1),
                       absl::StrCat(what, " has no column ", Quoted(column)),
-                      "start it with a line of column names, set apart by tabs");
+                      "start it with a line of column names");
   }
 
   std::vector<NamedRow> rows;
@@ -38,7 +49,7 @@ absl::StatusOr<std::vector<NamedRow>> ReadNamedRows(absl::string_view bytes,
       return InputError(
           file_name, reader.line(),
           absl::StrCat("the row has ", reader.width(), " cells but the header has ", header.size()),
-          "put exactly one tab between two cells");
+          "put exactly one separator between two cells");
     }
     NamedRow& row = rows.emplace_back(NamedRow{.line = reader.line()});
     // Editors strip the tabs at the end of a line, so a short row is not an error.

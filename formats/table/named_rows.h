@@ -10,7 +10,7 @@
 
 namespace faultgrid {
 
-// A row of a small TSV file that people edit. Names are compared by their NameKey.
+// A row of a small TSV or CSV file that people edit. Names are compared by their NameKey.
 struct NamedRow {
   size_t line = 0;
   // Has every column of the header.

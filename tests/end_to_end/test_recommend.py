@@ -87,7 +87,7 @@ def test_a_damaged_or_foreign_meta_base_is_refused_by_name(faultgrid, tmp_path, 
     faultgrid("metabase", "copy", "builtin", "good.metabase")
     good = (tmp_path / "good.metabase").read_bytes()
     for content, cause in (
-        (good[:-1] + b"?", "damaged"),
+        (good[:-9] + bytes(9 * [0x55]), "damaged"),
         (good.replace(b"meta-base 1 ", b"meta-base 9 ", 1), "version"),
     ):
         (tmp_path / "bad.metabase").write_bytes(content)

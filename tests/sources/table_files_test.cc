@@ -94,7 +94,7 @@ TEST(TableFiles, ASingleFileGetsItsEntryAndOptionsOverrideIt) {
 TEST(TableFiles, ABadManifestIsNamedWithItsLine) {
   const TemporaryFolder folder;
   for (const auto& [text, error] :
-       {std::pair{"name,file\n", "MANIFEST.tsv:1: the manifest has no column 'file'"},
+       {std::pair{"name,path\n", "MANIFEST.tsv:1: the manifest has no column 'file'"},
         {"name\tfile\n\na\t\n", "MANIFEST.tsv:3: the row names no file"},
         {"file\na\tb\n", "MANIFEST.tsv:2: the row has 2 cells"},
         {"file\n", "no tables"}}) {

@@ -1,0 +1,1 @@
+"""The benchmark of `faultgrid predict` and `faultgrid recommend`."""
