@@ -14,6 +14,7 @@ from sklearn.ensemble import (
     ExtraTreesClassifier,
     HistGradientBoostingClassifier,
     RandomForestClassifier,
+    RandomForestRegressor,
 )
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import StratifiedKFold
@@ -85,7 +86,7 @@ def _runner(name: str, columns: int) -> Any:
 
 
 def race(problem: Problem, rows: int, folds: int, trials: Sequence[Mapping[str, Any]]) -> None:
-    """Runs the cross-validations that our race ran, but no meta-feature and no meta-learner."""
+    """Runs the cross-validations that our race ran."""
     metrics, labels = problem.train[:rows], problem.labels[:rows]
     for trial in trials:
         for seed in range(trial["repeats"]):
@@ -93,6 +94,17 @@ def race(problem: Problem, rows: int, folds: int, trials: Sequence[Mapping[str, 
             model = _runner(trial["ran_as"], metrics.shape[1])
             for train, test in splitter.split(metrics, labels):
                 model.fit(metrics[train], labels[train]).predict(metrics[test])
+
+
+def meta_learn(features: Floats, measures: Sequence[Floats]) -> None:
+    """Trains the meta-learners on a meta-base: `auto`'s and `art`'s forests, `rf` and `ens8`."""
+    for scores in measures:
+        for targets in (scores, scores.argsort().argsort()):
+            forest = RandomForestRegressor(100, min_samples_leaf=5, max_features="log2")
+            forest.fit(features, targets).predict(features[:1])
+        _, winners = np.unique(scores.argmax(axis=1), return_inverse=True)
+        for name in ("rf", "nb", "rf", "c45", "knn", "svm", "mlp", "ab", "xgb"):
+            _runner(name, features.shape[1]).fit(features, winners).predict(features[:1])
 
 
 def flaml(problem: Problem, seconds: float, cores: int) -> Floats:

@@ -3,6 +3,7 @@
 import argparse
 import importlib.metadata
 import json
+import re
 import tempfile
 import warnings
 from collections.abc import Sequence
@@ -16,6 +17,7 @@ from bench.common.markdown import figure
 from bench.grid import corpus
 from bench.grid.cells import auc
 from bench.grid.options import add_table_arguments, chosen_tables
+from bench.grid.peers.pymfe_features import time_extraction
 from bench.predict import peers
 from bench.predict.peers import Problem
 
@@ -23,6 +25,8 @@ from bench.predict.peers import Problem
 CASES = {"PC3": 1000, "PC4": 1000, "prop-2": 20_000}
 HUGE_ROWS = 200_000
 FLAML_TIME_FACTOR = 10
+# It holds all distances at once. Above this, the peer is spared the meta-features.
+MOST_ROWS_FOR_PYMFE = 5000
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -64,6 +68,19 @@ class _Ours:
     def recommend(self, problem: Problem) -> tuple[str, faultgrid.Cost]:
         return self._run(problem, "recommend")
 
+    def meta_base(self) -> tuple[corpus.Floats, list[corpus.Floats]]:
+        """The built-in tables' meta-features, and their learners' scores under each measure."""
+        arguments = ["metabase", "show", "builtin", "--format", "arff"]
+        head, _, body = faultgrid.measure(self._binary, arguments, 1)[0].partition("@data")
+        names = re.findall(r"@attribute (\S+)", head)
+        cells = np.array([line.split(",") for line in body.split()])
+
+        def columns(pattern: str) -> corpus.Floats:
+            return cells[:, [bool(re.search(pattern, name)) for name in names]].astype(float)
+
+        features = columns("^(?!table|family|auc_|balance_)")
+        return features, [columns("^auc_(?!rank)"), columns("^balance_(?!rank)")]
+
     def _run(self, problem: Problem, command: str, *more: str | Path) -> tuple[str, faultgrid.Cost]:
         _write(self._train, problem.train, problem.labels)
         arguments = [command, self._train, *more, "--format", "json"]
@@ -74,11 +91,15 @@ def _time_race(ours: _Ours, problem: Problem) -> tuple[float, faultgrid.Cost]:
     answer, cost = ours.recommend(problem)
     race = json.loads(answer)["race"]
     seconds, _ = peers.cpu_seconds(lambda: peers.race(problem, **race))
+    seconds += peers.cpu_seconds(partial(peers.meta_learn, *ours.meta_base()))[0]
+    if len(problem.labels) <= MOST_ROWS_FOR_PYMFE:
+        data = corpus.Data(problem.train, problem.labels, problem.labels)
+        seconds += peers.cpu_seconds(partial(time_extraction, data))[0]
     return seconds, cost
 
 
 def _split(data: corpus.Data, rows: int) -> Problem:
-    """Learns from `rows` random rows. Equal rows stay together, so that memorising earns nothing."""
+    """Learns from `rows` random rows. Equal rows stay together, so memorising earns nothing."""
     _, pattern = np.unique(data.metrics, axis=0, return_inverse=True)
     draw = np.random.default_rng(1)
     order = np.argsort(draw.permutation(pattern.max() + 1)[pattern], kind="stable")
@@ -102,7 +123,7 @@ def _write(path: Path, metrics: corpus.Floats, labels: corpus.Integers) -> None:
 
 def _speed_cells(peer_seconds: float, cost: faultgrid.Cost) -> list[str]:
     ratio = peer_seconds / cost.cpu_seconds
-    return [*map(figure, (peer_seconds, cost.cpu_seconds, cost.wall_seconds)), f"{figure(ratio)}×"]
+    return [*map(figure, (peer_seconds, cost.cpu_seconds, cost.wall_seconds)), f"{figure(ratio)}x"]
 
 
 def _report(

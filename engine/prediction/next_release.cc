@@ -127,7 +127,10 @@ SignalWeights FitSignalWeights(std::span<const LabelledRelease> releases) {
   for (const LabelledRelease& release : releases) AddBalanced(release, points, trials);
 
   std::vector<Prior> priors(kSignalNames.size(), {.precision = 5});
-  priors[0].mean = priors[1].mean = 1;
+  // The public releases would all but drop the model for the mean of their metrics. Other tables
+  // have metrics that matter unequally, and only the model knows which, so it is held more firmly.
+  priors[0] = {.mean = 1, .precision = 100};
+  priors[1].mean = 1;
   SignalWeights weights;
   std::ranges::copy(FitLogistic(points, trials, priors), weights.begin());
   return weights;

@@ -16,7 +16,9 @@ namespace faultgrid {
 namespace {
 
 // A tree sees at most so many distinct rows, which bounds a model's size.
-constexpr size_t kMostRowsPerTree = 16'000;
+constexpr size_t kMostRowsPerTree = 8000;
+// Nor does it split a node with less than one in so many of them.
+constexpr size_t kFinestShare = 600;
 constexpr double kForestShare = 0.5;
 constexpr size_t kMostFeatures = 5000;
 
@@ -64,6 +66,7 @@ std::vector<double> LinearLogOdds(std::span<const double> linear, const Codes& c
 std::vector<RandomTree> GrowForest(const Examples& examples, int trees, Random& random) {
   const RandomTreeOptions options{
       .candidates = static_cast<size_t>(std::ceil(std::sqrt(examples.codes.width()))),
+      .fewest_targets = std::min(examples.trials.size(), kMostRowsPerTree) / kFinestShare,
       .least_weight = 3,
       .shrinkage = 7,
       .factor = 1.0 / trees};
@@ -227,8 +230,8 @@ absl::StatusOr<std::unique_ptr<Model>> Load(ByteReader& in, std::span<const Colu
 
 double SecondsPerFold(const Settings& settings, const TableShape& shape) {
   const double rows = std::min(shape.distinct_rows, kMostRowsPerTree);
-  return 1e-4 + 3e-7 * shape.rows * shape.columns +
-         5e-9 * settings.at("trees") * rows * std::log2(rows + 1) * std::sqrt(shape.columns);
+  return 1e-4 + 1.5e-7 * shape.rows * shape.columns +
+         2.5e-9 * settings.at("trees") * rows * std::log2(rows + 1) * std::sqrt(shape.columns);
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <boost/sort/pdqsort/pdqsort.hpp>
 #include <cmath>
 #include <numbers>
 #include <numeric>
@@ -9,6 +10,15 @@
 
 namespace faultgrid {
 namespace {
+
+// std::lower_bound without its branches, which would be mispredicted half of the time.
+size_t CountBelow(std::span<const double> rising, double value) {
+  size_t first = 0;
+  for (size_t left = rising.size(); left > 0; left /= 2) {
+    first += (rising[first + left / 2] < value) * (left - left / 2);
+  }
+  return first;
+}
 
 // The code of the value that has this share of all values below it.
 uint8_t CodeOfShare(double share) {
@@ -20,7 +30,7 @@ uint8_t CodeOfShare(double share) {
     }
     return borders;
   }();
-  return std::ranges::lower_bound(kBorders, share) - kBorders.begin();
+  return CountBelow(kBorders, share);
 }
 
 // One feature at a time keeps memory small on tables with many categories.
@@ -42,7 +52,7 @@ NormalScores::NormalScores(std::span<const Column> columns, std::span<const Row>
 }
 
 NormalScores::Scale NormalScores::ScaleOf(std::vector<double> values) {
-  std::ranges::sort(values);
+  boost::sort::pdqsort_branchless(values.begin(), values.end());
   Scale scale;
   for (size_t first = 0, end = 0; first < values.size(); first = end) {
     while (end < values.size() && values[end] == values[first]) ++end;
@@ -60,8 +70,7 @@ Codes NormalScores::Apply(std::span<const Column> columns, std::span<const Row> 
     const Scale& scale = scales_[j];
     const std::vector<double> values = ValuesOf(encoding_[j], columns, rows);
     for (size_t i = 0; i < values.size(); ++i) {
-      codes[i][j] =
-          scale.codes[std::ranges::lower_bound(scale.steps, values[i]) - scale.steps.begin()];
+      codes[i][j] = scale.codes[CountBelow(scale.steps, values[i])];
     }
   }
   return codes;

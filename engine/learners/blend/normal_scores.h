@@ -21,10 +21,14 @@ inline double ScoreOfCode(uint8_t code) { return (code - 128) / 40.0; }
 // A code for each feature of some rows, stored row by row.
 class Codes {
  public:
-  Codes(size_t rows, size_t width) : width_(width), codes_(rows * width) {}
+  // Vector code may read this far beyond the end of any row.
+  static constexpr size_t kPadding = 32;
 
-  size_t rows() const { return codes_.size() / width_; }
+  Codes(size_t rows, size_t width) : width_(width), codes_(rows * width + kPadding) {}
+
+  size_t rows() const { return (codes_.size() - kPadding) / width_; }
   size_t width() const { return width_; }
+  size_t padded_width() const { return width_ + kPadding; }
   std::span<uint8_t> operator[](size_t row) { return {&codes_[row * width_], width_}; }
   std::span<const uint8_t> operator[](size_t row) const { return {&codes_[row * width_], width_}; }
 

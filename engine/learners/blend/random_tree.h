@@ -7,28 +7,23 @@
 #include <vector>
 
 #include "base/random.h"
+#include "engine/learners/blend/node_sums.h"
 #include "engine/learners/blend/normal_scores.h"
 
 namespace faultgrid {
-
-// A row of the codes, and the number that a tree should give it: `sum` / `weight`.
-struct Target {
-  uint32_t row;
-  float sum;
-  float weight;
-};
 
 struct RandomTreeOptions {
   // How many features compete for each node.
   size_t candidates = 1;
   int depth = 64;
-  // A node with less weight is a leaf.
+  // A node with fewer targets or less weight is a leaf.
+  size_t fewest_targets = 2;
   double least_weight = 0;
   // A node follows its own rows as far as its parent's weight exceeds this, and otherwise keeps its
   // parent's value.
   double shrinkage = 0;
   // Weight with a sum of zero that every node is taken to have besides.
-  double ridge = 0;
+  float ridge = 0;
   // Scales all values.
   double factor = 1;
 };

@@ -139,7 +139,7 @@ TEST(SignalWeights, GoToTheSignalThatTellsAndKeepTheMeanRisk) {
     release.defects.push_back(release.signals[row][kTelling] + random.Uniform() > 5);
   }
   const SignalWeights weights = FitSignalWeights(std::vector{release});
-  for (size_t j = 0; j < weights.size(); ++j) EXPECT_EQ(weights[j] > 0.5, j == kTelling) << j;
+  for (size_t j = 0; j < weights.size(); ++j) EXPECT_EQ(weights[j] > 1, j == kTelling) << j;
   const Numbers risks = WeighSignals(release.signals, weights, 0.1);
   EXPECT_NEAR(std::reduce(risks.begin(), risks.end()) / 500, 0.1, 1e-4);
 }
@@ -162,6 +162,28 @@ TEST(RiskModel, BlamesTheMetricThatMatters) {
       }
     }
   }
+}
+
+TEST(RiskModel, KeepsWhatItLearnedOfTheMetricsOnALaterRelease) {
+  // Of ten metrics only the first matters, and less of it is worse.
+  Random random(1);
+  std::vector<Numbers> rows(300, Numbers(10));
+  const auto release = [&](size_t changed_columns) {
+    std::vector<int> labels;
+    for (Numbers& row : rows) {
+      std::generate_n(row.begin(), changed_columns, [&] { return random.Uniform(); });
+      labels.push_back(row[0] < 0.3);
+    }
+    return DatasetOf(rows, labels);
+  };
+  const Dataset data = release(10);
+  const Dataset later = release(3);
+  const EarlierRelease earlier = ReleaseOf(data);
+  const RiskModel model = Must(
+      RiskModel::Train(Must(ParseLearner("auto")), data, {earlier.modules, earlier.defects}, 1));
+  const Scores scores = Must(model.Score(later.columns(), earlier.modules));
+  ASSERT_FALSE(scores.history.empty());
+  EXPECT_GT(Auc(scores.risks, later.labels()), 0.9);
 }
 
 TEST(RiskModel, SurvivesDamagedBytes) {
