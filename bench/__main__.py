@@ -4,7 +4,7 @@ import argparse
 import subprocess
 import sys
 
-from bench import check_meta_features
+from bench import check_meta_features, check_rankings
 from bench.common.errors import BenchError
 from bench.grid import parity, speed
 from bench.predict import speed as predict_speed
@@ -13,6 +13,7 @@ BENCHMARKS = {
     "grid": speed,
     "parity": parity,
     "meta-features": check_meta_features,
+    "rankings": check_rankings,
     "predict": predict_speed,
 }
 
