@@ -27,6 +27,7 @@ faultgrid_layer(formats USES base engine
 faultgrid_layer(sources USES base system engine formats
   PRIVATE absl::cleanup CURL::libcurl)
 faultgrid_embed(faultgrid_sources DefectTablesManifest sources/defect_tables.tsv)
+faultgrid_embed(faultgrid_sources DefectTablePairs sources/defect_table_pairs.tsv)
 faultgrid_embed(faultgrid_sources DefectTablesCredits sources/defect_tables_credits.txt)
 faultgrid_layer(examples USES base)
 faultgrid_layer(protocol USES base system engine formats

@@ -192,7 +192,7 @@ absl::Status Client::Call(absl::FunctionRef<absl::Status(const Connection&)> cal
 absl::Status Client::Connect() {
   const Endpoint& endpoint = options_.endpoint;
   if (!endpoint.access_file) {
-    const absl::Status free = CheckStoreFree(endpoint.store);
+    absl::Status free = CheckStoreFree(endpoint.store);
     if (!free.ok() && !absl::IsAlreadyExists(free)) return free;
     if (free.ok() && options_.local == ClientOptions::Local::kFind) {
       return absl::NotFoundError("no coordinator is running on " + endpoint.store.string());

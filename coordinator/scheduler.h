@@ -88,9 +88,9 @@ class Scheduler {
 
   // Reserves for the caller the right to end a task that `worker` has run. False if the task is not
   // needed or is already claimed.
-  bool Claim(WorkerId worker, const Digest& task);
+  bool Claim(WorkerId worker, const Digest& id);
   // Forgets a claimed task, and returns the jobs that needed it.
-  std::vector<JobId> End(const Digest& task);
+  std::vector<JobId> End(const Digest& id);
 
   size_t OpenTasks(JobId job) const;
   JobLoad Load(JobId job) const;

@@ -8,6 +8,7 @@
 #include "absl/strings/str_cat.h"
 #include "base/status_macros.h"
 #include "base/wording.h"
+#include "formats/table/pairs.h"
 #include "formats/text/input.h"
 #include "formats/text/utf8.h"
 #include "system/files.h"
@@ -107,15 +108,17 @@ absl::Status FetchTables(const std::vector<ManifestEntry>& tables, const FetchOp
   if (error) return FileError(options.folder, "make the folder", error.value());
 
   absl::Status status = FetchEach(wanted, options, present);
-  if (!present.empty())
-    status.Update(
-        WriteFileAtomically(manifest, WriteManifest(Named(tables, present)), kPublicFile));
+  if (present.empty()) return status;
+  status.Update(WriteFileAtomically(manifest, WriteManifest(Named(tables, present)), kPublicFile));
   return status;
 }
 
 absl::Status FetchDefectTables(const FetchOptions& options) {
   ASSIGN_OR_RETURN(const auto tables, ReadManifest(DefectTablesManifest(), "defect_tables.tsv"));
-  return FetchTables(tables, options);
+  RETURN_IF_ERROR(FetchTables(tables, options));
+  const std::filesystem::path pairs = options.folder / kPairsFileName;
+  if (!options.only.empty() || Exists(pairs)) return absl::OkStatus();
+  return WriteFileAtomically(pairs, DefectTablePairs(), kPublicFile);
 }
 
 }  // namespace faultgrid

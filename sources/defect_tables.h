@@ -35,8 +35,9 @@ struct FetchOptions {
 };
 
 // Fetches the tables that the folder lacks, and adds those that it then has to its MANIFEST.tsv.
-// Replaces no file that the user wrote. One table's failure does not stop the others, unless the
-// server is out of reach. InvalidArgument for an unknown name or a mirror that is no web address.
+// With all of them comes their list of pairs. Replaces no file that the user wrote. One table's
+// failure does not stop the others, unless the server is out of reach. InvalidArgument for an
+// unknown name or a mirror that is no web address.
 absl::Status FetchDefectTables(const FetchOptions& options);
 
 // The same for any tables.
@@ -44,6 +45,9 @@ absl::Status FetchTables(const std::vector<ManifestEntry>& tables, const FetchOp
 
 // The content of sources/defect_tables.tsv.
 absl::string_view DefectTablesManifest();
+
+// The consecutive releases among them that have ten rows in each class, as a list of pairs.
+absl::string_view DefectTablePairs();
 
 // Who made the tables and on what terms, as lines for a terminal.
 absl::string_view DefectTablesCredits();

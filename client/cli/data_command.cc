@@ -30,7 +30,7 @@ absl::Status Run(const FetchDataCommand& command) {
   const absl::Status status = FetchDefectTables(options);
   bar.Wipe();
   if (downloaded + present > 0) {
-    std::cout << DefectTablesCredits() << std::endl;
+    std::cout << DefectTablesCredits() << '\n' << std::flush;
     Say(absl::StrCat("Downloaded ", Counted(downloaded, "table"), ", and ", present,
                      " were already there. Next: faultgrid grid ", command.folder.string()));
   }

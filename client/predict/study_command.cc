@@ -79,7 +79,7 @@ class StudyRequest {
 // The list of pairs that the user named, or else that in the only folder.
 std::optional<std::filesystem::path> PairsFile(const PredictStudyCommand& command) {
   if (command.pairs) return command.pairs;
-  const std::filesystem::path usual = command.paths.front() / kPairsFileName;
+  std::filesystem::path usual = command.paths.front() / kPairsFileName;
   if (command.paths.size() == 1 && Exists(usual)) return usual;
   Say(absl::StrCat("Without --pairs or a ", kPairsFileName, ", next releases are not studied."));
   return std::nullopt;

@@ -49,6 +49,6 @@ absl::Status Run(const RecommendStudyCommand& command);
 absl::Status Run(const MetaBaseCommand& command);
 
 // As Run, but on `table` whatever the command's path.
-absl::Status RunRecommend(const TableSource& table, const RecommendCommand& command);
+absl::Status RunRecommend(const TableSource& source, const RecommendCommand& command);
 
 }  // namespace faultgrid

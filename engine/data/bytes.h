@@ -46,7 +46,7 @@ class ByteWriter {
       Put(value.has_value());
       if (value) Put(*value);
     } else if constexpr (requires { Value::Fields(value); }) {
-      std::apply([this](const auto&... fields) { Write(fields...); }, Value::Fields(value));
+      std::apply([&](const auto&... fields) { Write(fields...); }, Value::Fields(value));
     } else {
       Put(static_cast<uint32_t>(value.size()));
       for (const auto& item : value) Put(item);
@@ -90,7 +90,7 @@ class ByteReader {
       value.reset();
       if (Next<bool>()) Take(value.emplace());
     } else if constexpr (requires { Value::Fields(value); }) {
-      std::apply([this](auto&... fields) { Read(fields...); }, Value::Fields(value));
+      std::apply([&](auto&... fields) { Read(fields...); }, Value::Fields(value));
     } else {
       value.clear();
       for (auto left = Next<uint32_t>(); left > 0 && ok_; --left) {

@@ -4,6 +4,7 @@ import json
 import math
 import random
 import re
+import shutil
 from pathlib import Path
 
 import pytest
@@ -164,6 +165,18 @@ def test_the_study_agrees_with_the_grid(faultgrid, tmp_path, new):
     grid = [float(cell["auc"]) for cell in faultgrid.rows("grid", *tables)]
     assert figures["all", "within-table", "rf", "auc"] == pytest.approx(sum(grid) / 2)
     assert figures["all", "next-release", "auto", "auc"] > 0.7
+
+
+def test_fetching_adds_the_pairs_of_releases(faultgrid, tmp_path, defects):
+    def pairs(folder):
+        lines = (folder / "next-release.tsv").read_text().splitlines()
+        return [line.split("\t")[:2] for line in lines]
+
+    # Every table is there already, so the mirror is never asked.
+    shutil.copytree(defects, tmp_path / "defects", ignore=shutil.ignore_patterns("*.tsv"))
+    (tmp_path / "defects").chmod(0o700)
+    faultgrid("data", "fetch", "--mirror", "http://127.0.0.1:1")
+    assert pairs(tmp_path / "defects") == pairs(defects)
 
 
 @pytest.mark.unsanitized

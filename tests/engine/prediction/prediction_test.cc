@@ -7,6 +7,7 @@
 #include "engine/prediction/module_names.h"
 #include "engine/prediction/risk_model.h"
 #include "engine/prediction/size.h"
+#include "engine/prediction/version.h"
 #include "engine/statistics/auc_interval.h"
 #include "tests/support/datasets.h"
 
@@ -16,6 +17,7 @@ namespace {
 using ::testing::DoubleNear;
 using ::testing::ElementsAre;
 using ::testing::IsEmpty;
+using ::testing::Pointwise;
 using Numbers = std::vector<double>;
 
 TEST(Effort, MatchesACaseWorkedByHand) {
@@ -184,6 +186,23 @@ TEST(RiskModel, KeepsWhatItLearnedOfTheMetricsOnALaterRelease) {
   const Scores scores = Must(model.Score(later.columns(), earlier.modules));
   ASSERT_FALSE(scores.history.empty());
   EXPECT_GT(Auc(scores.risks, later.labels()), 0.9);
+}
+
+// Stored results are reused while the version stands, so the outputs must stand too.
+TEST(RiskModel, KeepsItsOutputsUntilItsVersionChanges) {
+  const Dataset data = RandomDataset({});
+  EarlierRelease earlier = ReleaseOf(data);
+  for (size_t row = 0; row < 30; ++row) earlier.modules[row].insert(0, "first.");
+  EarlierRelease later = earlier;
+  later.columns[0].values[0] += 9;
+  later.modules[1] = "Added";
+  const RiskModel model = Must(
+      RiskModel::Train(Must(ParseLearner("auto")), data, {earlier.modules, earlier.defects, 0}, 1));
+  ASSERT_EQ(kPredictionVersion, "1") << "record the new version";
+  EXPECT_THAT(Numbers({Must(model.Score(earlier.columns, earlier.modules)).risks[0],
+                       Must(model.Score(later.columns, later.modules)).risks[0],
+                       Must(model.Score(later.columns, later.modules)).risks[1]}),
+              Pointwise(DoubleNear(1e-4), Numbers{0.927986, 0.867005, 0.546971}));
 }
 
 TEST(RiskModel, SurvivesDamagedBytes) {

@@ -43,6 +43,19 @@ TEST(MetaLearners, KnnAveragesTheRanksOfTheThreeNearestByScaledDistance) {
   EXPECT_THAT(RanksFromBest(advices[0].merits), ElementsAre(1, 3, 2));
 }
 
+// Stored results are reused while the version stands, so the outputs must stand too.
+TEST(MetaLearners, KeepTheirOutputsUntilTheVersionChanges) {
+  Random random(1);
+  std::vector<MetaExample> known = TwoKindsOfTables();
+  for (MetaExample& example : known) example.scores[1] = random.Uniform();
+  Numbers merits;
+  for (const MetaLearner& method : MetaLearners()) {
+    merits.push_back(Must(method.advise(known, {{{0.2, 0.5}}}, 1))[0].merits[0]);
+  }
+  ASSERT_EQ(kRecommendationVersion, "1") << "record the new version";
+  EXPECT_THAT(merits, testing::Pointwise(testing::DoubleNear(1e-6), Numbers{0.149708, -5, -105.5, 2, 8}));
+}
+
 TEST(Baselines, MeanAndMostFrequentRankingsDiffer) {
   const std::vector<MetaExample> known = {
       {{}, {3, 2, 1}}, {{}, {3, 2, 1}}, {{}, {1, 3, 2}}, {{}, {2, 3, 1}}, {{}, {1, 2, 3}}};
