@@ -9,6 +9,7 @@
 #include "absl/strings/str_cat.h"
 #include "base/messages.h"
 #include "base/status_macros.h"
+#include "engine/learners/learner_kind.h"
 #include "engine/metafeatures/meta_features.h"
 #include "engine/statistics/ranks.h"
 #include "formats/saved/envelope.h"
@@ -49,9 +50,10 @@ void Put(google::protobuf::RepeatedPtrField<Item>& items, const Item& item, Name
 }
 
 absl::Status CheckComparable(const v1::MetaBase& base, const v1::MetaBase& more) {
-  if (more.has_folds() && more.folds().rule() != base.folds().rule()) {
+  if (more.has_folds() && (more.folds().rule() != base.folds().rule() ||
+                           more.folds().count() != base.folds().count())) {
     return absl::InvalidArgumentError(
-        "scores from dealt and from grouped folds cannot be compared; use the same --folds as the "
+        "scores from different kinds of folds cannot be compared; use the same --folds as the "
         "meta-base that you extend");
   }
   for (const v1::LearnerInfo& learner : more.learners()) {
@@ -61,6 +63,11 @@ absl::Status CheckComparable(const v1::MetaBase& base, const v1::MetaBase& more)
       return absl::InvalidArgumentError(
           absl::StrCat("the meta-base has another learner called ", Quoted(learner.name()),
                        "; give the one from outside a name of its own"));
+    }
+    if (OwnVersion(known->version()) != OwnVersion(learner.version())) {
+      return absl::InvalidArgumentError(
+          absl::StrCat("the meta-base has scores from another version of ", Quoted(learner.name()),
+                       "; run its grid again"));
     }
   }
   return absl::OkStatus();
@@ -137,8 +144,12 @@ absl::StatusOr<v1::MetaBase> Extend(v1::MetaBase base, const v1::MetaBase& more)
   for (v1::MetaBaseRow& row : *base.mutable_rows()) by_name[row.table().name()] = &row;
   for (const v1::MetaBaseRow& added : more.rows()) {
     v1::MetaBaseRow*& row = by_name[added.table().name()];
-    if (row == nullptr) row = base.add_rows();
-    if (row->table().blob() != added.table().blob()) *row = added;
+    if (row == nullptr) row = &(*base.add_rows() = added);
+    if (row->table().blob() != added.table().blob()) {
+      return absl::InvalidArgumentError(absl::StrCat("the meta-base has another table called ",
+                                                     Quoted(added.table().name()),
+                                                     "; rename the new one's file"));
+    }
     for (const v1::Cell& cell : added.cells()) Put(*row->mutable_cells(), cell, &v1::Cell::learner);
     std::ranges::sort(*row->mutable_cells(), {}, place);
   }

@@ -27,8 +27,8 @@ std::vector<const v1::MetaBaseRow*> CompleteRows(const v1::MetaBase& base);
 // InvalidArgument unless this build can recommend from `base`. `name` stands for it in messages.
 absl::Status CheckMetaBase(const v1::MetaBase& base, absl::string_view name);
 
-// `base` with the learners, tables and scores of `more`. A table that has the name of a known one
-// but other content replaces it. InvalidArgument if their scores cannot be compared.
+// `base` with the learners, tables and scores of `more`. InvalidArgument if their scores cannot be
+// compared, or if two different tables have one name.
 absl::StatusOr<v1::MetaBase> Extend(v1::MetaBase base, const v1::MetaBase& more);
 
 // Fills in the ranks of each table that has a score of every learner, and clears the others'.

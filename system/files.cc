@@ -62,6 +62,14 @@ absl::StatusOr<std::string> ReadFile(const std::filesystem::path& path) {
   }
 }
 
+std::filesystem::perms UsualPermissions(const std::filesystem::path& path) {
+  const mode_t mask = umask(0077);
+  umask(mask);
+  struct stat info{};
+  return static_cast<std::filesystem::perms>(stat(path.c_str(), &info) == 0 ? info.st_mode & 0777
+                                                                            : 0666 & ~mask);
+}
+
 absl::Status WriteFileAtomically(const std::filesystem::path& path, absl::string_view bytes,
                                  std::filesystem::perms permissions) {
   std::string temporary = path.string() + ".XXXXXX";

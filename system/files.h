@@ -22,6 +22,9 @@ absl::StatusOr<std::string> ReadFile(const std::filesystem::path& path);
 absl::Status WriteFileAtomically(const std::filesystem::path& path, absl::string_view bytes,
                                  std::filesystem::perms permissions);
 
+// Those of the file, or what the umask gives a new one. No other thread may be making files.
+std::filesystem::perms UsualPermissions(const std::filesystem::path& path);
+
 // Writes an ordinary output file, with the permissions that the user's umask allows.
 absl::Status WriteFile(const std::filesystem::path& path,
                        absl::FunctionRef<void(std::ostream&)> write);

@@ -101,6 +101,12 @@ absl::Status PrintAnswer(Client& client, const v1::Job& job, const AnswerOutput&
       job.state() != v1::JOB_STATE_FAILED) {
     return absl::FailedPreconditionError("only a job that has run to its end can be saved");
   }
+  if ((output.export_folder || output.extend) && !answer.has_grid()) {
+    return absl::InvalidArgumentError("only a grid has anything for --export and --extend");
+  }
+  if (output.save && !answer.has_grid() && !answer.has_predict()) {
+    return absl::InvalidArgumentError("this kind of job has nothing for --save");
+  }
   if (answer.has_grid()) RETURN_IF_ERROR(PrintGrid(client, answer, output));
   if (answer.has_recommend()) RETURN_IF_ERROR(PrintRecommend(answer.recommend(), output.format));
   if (answer.has_predict()) RETURN_IF_ERROR(PrintPredict(client, answer.predict(), output));

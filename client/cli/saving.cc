@@ -25,7 +25,7 @@ absl::Status CheckSaveTarget(const std::filesystem::path& path) {
 
 absl::Status SaveFile(const std::filesystem::path& path, absl::string_view bytes) {
   RETURN_IF_ERROR(CheckSaveTarget(path));
-  return WriteFile(path, [&](std::ostream& out) { out << bytes; });
+  return WriteFileAtomically(path, bytes, UsualPermissions(path));
 }
 
 }  // namespace faultgrid

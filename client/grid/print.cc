@@ -36,11 +36,22 @@ void SayMetaFeatureNotes(const v1::MetaBase& base) {
   for (const std::string& line : lines) Say(line);
 }
 
+absl::Status Keep(Client& client, const v1::JobAnswer& answer, const AnswerOutput& output) {
+  if (output.export_folder) {
+    RETURN_IF_ERROR(ExportGrid(client, answer, *output.export_folder));
+    Say("Exported to " + output.export_folder->string());
+  }
+  if (!output.save) return absl::OkStatus();
+  return SaveMetaBase(client, *output.save, answer.grid().meta_base(), output.extend);
+}
+
 }  // namespace
 
 absl::Status PrintGrid(Client& client, const v1::JobAnswer& answer, const AnswerOutput& output) {
   const v1::MetaBase& base = answer.grid().meta_base();
   SayMetaFeatureNotes(base);
+  // First, since a reader such as `head` may end the program before all is printed.
+  absl::Status kept = Keep(client, answer, output);
   switch (output.format) {
     case SheetFormat::kTable:
       WriteSummary(answer.grid(), std::cout);
@@ -57,11 +68,7 @@ absl::Status PrintGrid(Client& client, const v1::JobAnswer& answer, const Answer
       WriteSheet(CellSheet(base), output.format, std::cout);
       break;
   }
-  if (output.save) RETURN_IF_ERROR(SaveMetaBase(client, *output.save, base, output.extend));
-  if (!output.export_folder) return absl::OkStatus();
-  RETURN_IF_ERROR(ExportGrid(client, answer, *output.export_folder));
-  Say("Exported to " + output.export_folder->string());
-  return absl::OkStatus();
+  return kept;
 }
 
 }  // namespace faultgrid

@@ -58,11 +58,12 @@ absl::Status PrintPredict(Client& client, const v1::PredictAnswer& answer,
   ASSIGN_OR_RETURN(auto names, client.GetMessage<v1::ModuleNames>(table.names()));
   const size_t top =
       output.top.value_or(output.sarif || IsForPeople(output.format) ? kUsualTop : 0);
-  RETURN_IF_ERROR(Print(answer, {answer, std::move(ranked), std::move(names), top}, output));
-  if (!output.save) return absl::OkStatus();
-  RETURN_IF_ERROR(WriteModelFile(client, answer.model(), *output.save));
-  Say("Saved the model to " + *output.save + ".");
-  return absl::OkStatus();
+  // First, since a reader such as `head` may end the program before all is printed.
+  if (output.save) {
+    RETURN_IF_ERROR(WriteModelFile(client, answer.model(), *output.save));
+    Say("Saved the model to " + *output.save + ".");
+  }
+  return Print(answer, {answer, std::move(ranked), std::move(names), top}, output);
 }
 
 }  // namespace faultgrid

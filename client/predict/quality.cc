@@ -45,7 +45,7 @@ Sheet OrderSheet(const v1::Assessment& assessment) {
 
 // Holds the risks against the best of the baselines.
 void AddVerdict(const v1::Assessment& assessment, Report& report) {
-  if (assessment.orders().empty()) return;
+  if (assessment.orders().empty() || assessment.is_in_sample()) return;
   const v1::Estimate& auc = assessment.orders(0).auc();
   if (auc.has_low() && auc.low() <= 0.5) report.Line("The risks may be no better than chance.");
   const v1::OrderScores* rival = nullptr;

@@ -11,6 +11,7 @@
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "base/wording.h"
+#include "engine/prediction/module_names.h"
 #include "formats/output/sarif.h"
 
 namespace faultgrid {
@@ -30,14 +31,6 @@ std::string Past(const v1::ReleaseHistory& history) {
   return absl::StrCat(
       defects > 0 ? absl::StrCat(defects, defects == 1 ? " defect" : " defects") : "clean",
       history.changed_share() > 0 ? ", changed" : ", unchanged");
-}
-
-// Tells "src/a.c" and "main.go" from "org.apache.Main".
-bool IsPath(absl::string_view name) {
-  if (name.find_first_of("/\\") != absl::string_view::npos) return true;
-  const size_t dot = name.find('.');
-  return dot != absl::string_view::npos && dot + 1 < name.size() &&
-         std::ranges::all_of(name.substr(dot + 1), absl::ascii_islower);
 }
 
 }  // namespace

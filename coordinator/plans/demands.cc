@@ -117,7 +117,10 @@ std::optional<v1::TaskResult> NeedMetaFeatures(const v1::TableInfo& table, uint6
   task.mutable_meta_features()->set_table(table.blob());
   task.mutable_meta_features()->set_seed(seed);
   return context.Need(task, MetaFeatureSeconds(ShapeOf(table)),
-                      "the meta-features of " + table.name());
+                      "the meta-features of " + table.name(), [](const v1::TaskResult& result) {
+                        return std::ranges::equal(result.meta_features().values(),
+                                                  MetaFeatureNames(), {}, &v1::MetaFeature::name);
+                      });
 }
 
 }  // namespace faultgrid

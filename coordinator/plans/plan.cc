@@ -18,14 +18,16 @@ constexpr double kOverheadSeconds = 2e-4;
 }  // namespace
 
 std::optional<v1::TaskResult> PlanContext::Need(const v1::Task& task, double seconds,
-                                                const std::string& name) {
+                                                const std::string& name, const Fits& fits) {
   std::string payload = task.SerializeAsString();
   const Digest id = Digest::Of(payload);
   const bool is_new = needed_.insert(id).second;
 
   absl::StatusOr<v1::TaskResult> result = store_.GetResult(id);
-  if (result.ok()) return *std::move(result);
-  if (!absl::IsNotFound(result.status())) {
+  if (result.ok() && (!fits || fits(*result))) return *std::move(result);
+  if (result.ok()) {
+    answer().add_failures(absl::StrCat(name, " failed: its worker gave a malformed result"));
+  } else if (!absl::IsNotFound(result.status())) {
     store_error_.Update(result.status());
   } else if (const auto error = errors_.find(id); error != errors_.end()) {
     answer().add_failures(absl::StrCat(name, " failed: ", error->second));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -36,11 +37,15 @@ struct PlanOutcome {
 
 class PlanContext {
  public:
+  using Fits = std::function<bool(const v1::TaskResult&)>;
+
   PlanContext(const Store& store, const TaskErrors& errors) : store_(store), errors_(errors) {}
 
   // The task's result, unless it has failed or is yet to be run. `seconds` estimates its CPU time,
-  // and `name` stands for it in a failure's message.
-  std::optional<v1::TaskResult> Need(const v1::Task& task, double seconds, const std::string& name);
+  // and `name` stands for it in a failure's message. A result that does not `fit` counts as a
+  // failure, so that no worker can make a plan read past its end.
+  std::optional<v1::TaskResult> Need(const v1::Task& task, double seconds, const std::string& name,
+                                     const Fits& fits = nullptr);
 
   // Whether a task that was needed so far is yet to be run.
   bool IsWaiting() const { return !outcome_.missing.empty(); }

@@ -53,4 +53,9 @@ struct LearnerKind {
   int folds_together = 1;
 };
 
+// A kind's version without that of its library, on which saved models and meta-bases do not depend.
+inline std::string OwnVersion(const std::string& version) {
+  return version.substr(0, version.find('+'));
+}
+
 }  // namespace faultgrid

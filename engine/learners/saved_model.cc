@@ -39,15 +39,10 @@ class LoadedModel final : public Model {
   std::unique_ptr<Model> model_;
 };
 
-// A saved model is read without the library that trained it.
-std::string OwnVersion(const LearnerKind& kind) {
-  return kind.version.substr(0, kind.version.find('+'));
-}
-
 }  // namespace
 
 absl::Status SaveModel(const LearnerKind& kind, const Model& model, ByteWriter& out) {
-  out.Write(kind.name, OwnVersion(kind));
+  out.Write(kind.name, OwnVersion(kind.version));
   return model.Save(out);
 }
 
@@ -60,10 +55,11 @@ absl::StatusOr<std::unique_ptr<Model>> LoadModel(ByteReader& in, std::span<const
   if (!in.Expect(kind != AllLearnerKinds().end() && !columns.empty() && classes >= 2)) {
     return in.status();
   }
-  if (version != OwnVersion(*kind)) {
-    return absl::InvalidArgumentError(absl::StrCat(
-        "the model is from version ", absl::CHexEscape(version.substr(0, 16)), " of learner ", name,
-        ", and this faultgrid has version ", OwnVersion(*kind), "; train and save it again"));
+  if (version != OwnVersion(kind->version)) {
+    return absl::InvalidArgumentError(
+        absl::StrCat("the model is from version ", absl::CHexEscape(version.substr(0, 16)),
+                     " of learner ", name, ", and this faultgrid has version ",
+                     OwnVersion(kind->version), "; train and save it again"));
   }
   ASSIGN_OR_RETURN(std::unique_ptr<Model> model, kind->load(in, columns, classes));
   return std::make_unique<LoadedModel>(std::move(model));

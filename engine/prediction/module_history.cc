@@ -46,6 +46,10 @@ std::vector<ModuleHistory> TraceModules(const EarlierRelease& earlier,
     stayed.Add(name, row);
     if (!present.contains(name)) vanished.Add(SplitName(name).simple, row);
   }
+  RowsByName appeared;
+  for (Row row = 0; row < modules.size(); ++row) {
+    if (!stayed.Find(modules[row])) appeared.Add(SplitName(modules[row]).simple, row);
+  }
   const auto changed_share = [&](Row before, Row now) {
     double changed = 0;
     for (size_t j = 0; j < columns.size(); ++j) {
@@ -62,7 +66,8 @@ std::vector<ModuleHistory> TraceModules(const EarlierRelease& earlier,
   double difference = 0;
   for (Row row = 0; row < modules.size(); ++row) {
     std::optional<Row> before = stayed.Find(modules[row]);
-    if (!before) before = vanished.Find(SplitName(modules[row]).simple);
+    const absl::string_view simple = SplitName(modules[row]).simple;
+    if (!before && appeared.Find(simple)) before = vanished.Find(simple);
     if (!before) continue;
     history[row] = {before, earlier.defects[*before], changed_share(*before, row)};
     ++kept;

@@ -31,8 +31,8 @@ struct ModuleHistory {
 };
 
 // Finds each of `modules` in `earlier`: by its name or, if it has moved, by a simple name that only
-// one vanished module had. `columns` match those of `earlier`. The result is empty unless names and
-// metrics show a later release, rather than another project or `earlier` itself.
+// one vanished and one new module have. `columns` match those of `earlier`. The result is empty
+// unless names and metrics show a later release, rather than another project or `earlier` itself.
 std::vector<ModuleHistory> TraceModules(const EarlierRelease& earlier,
                                         std::span<const std::string> modules,
                                         std::span<const Column> columns);

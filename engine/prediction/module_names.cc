@@ -9,9 +9,7 @@ namespace {
 
 constexpr size_t kMostTraits = 32;
 
-absl::string_view SeparatorsOf(absl::string_view name) {
-  return name.find_first_of("/\\") == absl::string_view::npos ? ".:" : "/\\";
-}
+absl::string_view SeparatorsOf(absl::string_view name) { return IsPath(name) ? "/\\" : ".:"; }
 
 // Bytes beyond ASCII count as lower-case letters.
 bool IsLower(char letter) { return absl::ascii_islower(letter) || !absl::ascii_isascii(letter); }
@@ -25,6 +23,14 @@ size_t WordLength(absl::string_view text) {
 }
 
 }  // namespace
+
+// `main.go` is a file, and `app.Main` a class.
+bool IsPath(absl::string_view name) {
+  if (name.find_first_of("/\\") != absl::string_view::npos) return true;
+  const size_t dot = name.find('.');
+  return dot != absl::string_view::npos && dot + 1 < name.size() &&
+         std::ranges::all_of(name.substr(dot + 1), absl::ascii_islower);
+}
 
 NameParts SplitName(absl::string_view name) {
   const size_t start = name.find_last_of(SeparatorsOf(name)) + 1;

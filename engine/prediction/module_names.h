@@ -8,6 +8,8 @@
 namespace faultgrid {
 
 // A module's name is a path (`src/net/HttpClient.cc`) or a qualified name (`org.net.HttpClient`).
+bool IsPath(absl::string_view name);
+
 struct NameParts {
   // All up to and including the last separator; may be empty.
   absl::string_view package;

@@ -1,9 +1,11 @@
 #include "engine/prediction/risk_model.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <numeric>
 
+#include "base/random.h"
 #include "base/status_macros.h"
 #include "engine/learners/saved_model.h"
 #include "engine/prediction/version.h"
@@ -15,6 +17,16 @@ bool AreAlike(const Column& a, const Column& b) {
   return a.name == b.name && a.categories == b.categories;
 }
 
+std::vector<uint64_t> HashRows(std::span<const Column> columns) {
+  std::vector<uint64_t> hashes(columns.front().values.size());
+  for (const Column& column : columns) {
+    for (size_t row = 0; row < hashes.size(); ++row) {
+      hashes[row] = SeedOfPart(hashes[row], std::bit_cast<uint64_t>(column.values[row]));
+    }
+  }
+  return hashes;
+}
+
 }  // namespace
 
 absl::StatusOr<RiskModel> RiskModel::Train(const LearnerChoice& method, const Dataset& data,
@@ -22,6 +34,8 @@ absl::StatusOr<RiskModel> RiskModel::Train(const LearnerChoice& method, const Da
   RiskModel model;
   for (const Column& column : data.columns()) model.columns_.push_back(column.OfRows({}));
   model.typical_ = TypicalValues(data.columns());
+  model.row_hashes_ = HashRows(data.columns());
+  std::ranges::sort(model.row_hashes_);
   model.size_column_ = facts.size_column;
   if (ReadsNames(method) && !facts.modules.empty()) {
     model.earlier_ = {{facts.modules.begin(), facts.modules.end()},
@@ -96,6 +110,12 @@ absl::Status RiskModel::CheckFits(std::span<const Column> columns,
     return absl::InvalidArgumentError("the names do not fit the table");
   }
   return absl::OkStatus();
+}
+
+size_t RiskModel::CountTrainedRows(std::span<const Column> columns) const {
+  return std::ranges::count_if(HashRows(columns), [&](uint64_t hash) {
+    return std::ranges::binary_search(row_hashes_, hash);
+  });
 }
 
 absl::StatusOr<Scores> RiskModel::Score(std::span<const Column> columns,

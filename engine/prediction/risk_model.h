@@ -61,14 +61,17 @@ class RiskModel {
                                std::span<const std::string> modules,
                                const SignalWeights& weights = kBuiltInWeights) const;
 
+  // How many rows have exactly the metrics of a training row.
+  size_t CountTrainedRows(std::span<const Column> columns) const;
+
   // Per row.
   absl::StatusOr<std::vector<Reasons>> Explain(std::span<const Column> columns) const {
     return FindReasons(*model_, columns, typical_);
   }
 
   static auto Fields(auto& self) {
-    return std::tie(self.columns_, self.typical_, self.size_column_, self.threshold_, self.names_,
-                    self.earlier_);
+    return std::tie(self.columns_, self.typical_, self.size_column_, self.threshold_,
+                    self.row_hashes_, self.names_, self.earlier_);
   }
 
  private:
@@ -82,6 +85,8 @@ class RiskModel {
   std::vector<double> typical_;
   std::optional<size_t> size_column_;
   double threshold_ = 0;
+  // Of the training rows, sorted.
+  std::vector<uint64_t> row_hashes_;
   // Both are kept by `auto` alone, if the modules have names.
   NameEffects names_;
   std::optional<EarlierRelease> earlier_;

@@ -5,6 +5,7 @@ import io
 import json
 import os
 import random
+import resource
 import subprocess
 import time
 from pathlib import Path
@@ -60,6 +61,11 @@ def finish(process, status=0):
     stdout, stderr = process.communicate(timeout=300)
     assert status in (None, process.returncode), f"exit status {process.returncode}: {stderr}"
     return subprocess.CompletedProcess(process.args, process.returncode, stdout, stderr)
+
+
+def cap_memory():
+    """As `preexec_fn`, gives a command and each process that it starts 1 GB."""
+    resource.setrlimit(resource.RLIMIT_AS, (1 << 30, 1 << 30))
 
 
 def tsv_rows(text):

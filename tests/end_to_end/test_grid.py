@@ -4,10 +4,9 @@ import csv
 import json
 import math
 import random
-import resource
 
 import pytest
-from harness import finish, make_rows, tsv_rows, write_csv
+from harness import cap_memory, finish, make_rows, tsv_rows, write_csv
 
 LEARNERS = ["nb", "rf", "c45", "knn", "svm", "mlp", "ab", "xgb"]
 QUICK = ["--learners", "nb,c45"]
@@ -190,7 +189,7 @@ def test_large_tables_are_described_under_a_memory_cap(faultgrid, tmp_path, coun
     ]
     process = faultgrid.start(
         *("grid", write_csv(tmp_path / "t.csv", rows), "--learners", "nb", "--format", "json"),
-        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (1 << 30, 1 << 30)),
+        preexec_fn=cap_memory,
     )
     (table,) = json.loads(finish(process).stdout)["tables"]
     assert table["meta_features"]["rows"] == count

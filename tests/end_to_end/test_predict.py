@@ -8,7 +8,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from harness import make_rows, write_csv
+from harness import cap_memory, make_rows, write_csv
 
 
 @pytest.fixture
@@ -97,6 +97,20 @@ def test_without_a_second_table_noise_earns_nothing(faultgrid, tmp_path):
     assert faultgrid.json("predict", "t.csv")["model"]["quality"]["orders"][0]["auc"]["value"] < 0.6
 
 
+def test_scores_on_training_rows_come_with_a_warning(faultgrid, new):
+    assert "flatter" in faultgrid("predict", "old.csv", "--on", "old.csv").stdout
+    assert "flatter" not in faultgrid("predict", "old.csv", "--on", "new.csv").stdout
+
+
+@pytest.mark.parametrize("command", ["predict", "recommend"])
+@pytest.mark.unsanitized
+def test_a_large_table_fits_under_a_memory_cap(faultgrid, tmp_path, command):
+    write_csv(tmp_path / "t.csv", make_rows(200_000))
+    options = ["--method", "auto:trees=10", "--folds", 2] if command == "predict" else []
+    answer = faultgrid(command, "t.csv", *options, preexec_fn=cap_memory).stdout
+    assert ("of 200000 modules" if command == "predict" else "a sample of") in answer
+
+
 @pytest.mark.parametrize("method", ["auto", "xgb"])
 def test_a_saved_model_ranks_the_same_in_another_store(faultgrid, new, method):
     options = ["--on", "new.csv", "--method", method]
@@ -165,6 +179,24 @@ def test_the_study_agrees_with_the_grid(faultgrid, tmp_path, new):
     grid = [float(cell["auc"]) for cell in faultgrid.rows("grid", *tables)]
     assert figures["all", "within-table", "rf", "auc"] == pytest.approx(sum(grid) / 2)
     assert figures["all", "next-release", "auto", "auc"] > 0.7
+
+
+def test_the_study_learns_a_pairs_weights_from_other_families_alone(faultgrid, tmp_path, new):
+    (tmp_path / "pairs.csv").write_text("train,score\nold,new\nolder,third\n")
+
+    def first_pair(third, families):
+        write_csv(tmp_path / "third.csv", third)
+        write_csv(tmp_path / "older.csv", make_rows(150))
+        files = zip(["old", "new", "older", "third"], families, strict=True)
+        manifest = "".join(f"{name}.csv\t{family}\n" for name, family in files)
+        (tmp_path / "MANIFEST.tsv").write_text("file\tfamily\n" + manifest)
+        tables = ["old.csv", "new.csv", "older.csv", "third.csv", "--learners", "nb"]
+        rows = faultgrid.rows("study", "predict", *tables, "--pairs", "pairs.csv", "--details")
+        return [row for row in rows if row["set"] == "old>new"]
+
+    flipped = [{**row, "bugs": 1 - row["bugs"]} for row in new]
+    assert first_pair(new, "aaaa") == first_pair(flipped, "aaaa")
+    assert first_pair(new, "aabb") != first_pair(flipped, "aabb")
 
 
 def test_fetching_adds_the_pairs_of_releases(faultgrid, tmp_path, defects):

@@ -71,6 +71,13 @@ def test_a_meta_base_is_saved_extended_copied_and_deleted(faultgrid, table, ours
     assert "ours" in faultgrid("recommend", table, "--metabase", "ours", status=2).stderr
 
 
+def test_extending_refuses_a_second_table_of_one_name_and_other_folds(faultgrid, tmp_path, ours):
+    write_csv(tmp_path / "k2.csv", make_rows(seed=9))
+    extend = [*QUICK, "--extend", "ours", "--save", "ours"]
+    assert "'k2'" in faultgrid("grid", "k2.csv", *extend, status=2).stderr
+    assert "--folds" in faultgrid("grid", "known", *extend, "--folds", 2, status=2).stderr
+
+
 def test_an_outside_learner_that_always_won_is_recommended(faultgrid, tmp_path, table, ours):
     names = sorted({cell["table"] for cell in ours})
     scores = [{"table": name, "learner": "oracle", "auc": 1, "balance": 1} for name in names]
@@ -115,6 +122,24 @@ def test_the_study_measures_regret_as_the_grid_shows_it(faultgrid, ours):
     regret = sum(max(scores.values()) - scores["c45"] for scores in auc.values()) / len(auc)
     assert figures["leave-one-table-out", "always-c45", "auc_regret"] == pytest.approx(regret)
     assert figures["leave-one-family-out", "auto", "auc_regret"] < regret
+
+
+def test_the_study_hides_a_tables_twins_only_if_they_share_its_family(faultgrid, tmp_path):
+    manifest = "file\tfamily\n"
+    for family in range(4):
+        for twin in range(4):
+            write_csv(tmp_path / "known" / f"{family}-{twin}.csv", make_rows(40, seed=family))
+            manifest += f"{family}-{twin}.csv\t{family}\n"
+    (tmp_path / "known" / "MANIFEST.tsv").write_text(manifest)
+    faultgrid("grid", "known", "--save", "twins")
+    rows = faultgrid.rows("study", "recommend", "--metabase", "twins")
+    spearman = {
+        row["protocol"]: float(row["value"])
+        for row in rows
+        if (row["method"], row["measure"]) == ("knn", "auc_spearman")
+    }
+    assert spearman["leave-one-table-out"] == pytest.approx(1)
+    assert spearman["leave-one-family-out"] < 0.95
 
 
 def test_the_built_in_meta_base_is_what_a_grid_computes(faultgrid, defects):

@@ -16,6 +16,8 @@
 namespace faultgrid {
 namespace {
 
+constexpr double kInSampleShare = 0.9;
+
 // The rows that have a label.
 struct Judged {
   std::vector<double> risks;
@@ -25,6 +27,8 @@ struct Judged {
   std::vector<double> defects;
   // Empty if unknown.
   std::vector<double> sizes;
+  // Of all ranked rows.
+  double trained_share = 0;
 
   // False if there is no such row.
   bool Add(int row, double risk, bool flagged, const v1::Outcomes& outcomes) {
@@ -45,6 +49,7 @@ absl::StatusOr<Judged> ReadRows(const v1::AssessTask& task, const Inputs& inputs
   bool fits = true;
   if (task.has_ranking()) {
     ASSIGN_OR_RETURN(const auto ranking, inputs.Message<v1::RankedModules>(task.ranking()));
+    rows.trained_share = ranking.trained_rows() / std::max(1.0, 1.0 * ranking.modules_size());
     for (const v1::RankedModule& module : ranking.modules()) {
       fits &= rows.Add(module.row(), module.risk(), module.flagged(), outcomes);
     }
@@ -134,6 +139,12 @@ absl::StatusOr<TaskOutput> Run(const v1::AssessTask& task, Inputs& inputs) {
   assessment.set_defective_rows(std::ranges::count(rows.labels, kDefective));
   *assessment.add_orders() = ScoreOrder("risk", rows.risks, Balance(rows.flags, rows.labels), rows);
   if (!rows.sizes.empty()) AddSizeOrders(rows, assessment);
+  if (rows.trained_share > kInSampleShare) {
+    assessment.set_is_in_sample(true);
+    assessment.add_notes(
+        "The model was trained on nearly all of these rows, so these scores flatter it; go by its "
+        "cross-validation.");
+  }
   AddCaveats(/*cross_validated=*/!task.has_ranking(), assessment);
   return output;
 }

@@ -126,6 +126,7 @@ absl::StatusOr<TaskOutput> Run(const v1::RankTask& task, Inputs& inputs) {
   const bool per_line = task.per_line() && !sizes.empty();
   v1::RankedModules ranking =
       InOrder(data, per_line ? RisksPerLine(scores.risks, sizes) : scores.risks);
+  if (task.out_of_fold().empty()) ranking.set_trained_rows(model.CountTrainedRows(data.columns()));
   for (v1::RankedModule& module : *ranking.mutable_modules()) {
     const Row row = module.row();
     module.set_risk(scores.risks[row]);

@@ -104,7 +104,10 @@ class Study {
       added.set_outcomes(pair.later().outcomes());
       seconds += trainee.TrainSeconds();
     }
-    const auto result = context_.Need(task, seconds, "weighing the signals of a next release");
+    const auto result = context_.Need(
+        task, seconds, "weighing the signals of a next release", [](const v1::TaskResult& one) {
+          return one.weights().values_size() == std::ssize(kSignalNames);
+        });
     return result ? std::optional(result->weights()) : std::nullopt;
   }
 

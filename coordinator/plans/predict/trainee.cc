@@ -16,8 +16,10 @@ std::optional<v1::Assessment> Assess(const v1::ModuleTable& table, v1::Task& tas
                                      PlanContext& context) {
   task.set_algorithm(AssessAlgorithm());
   task.mutable_assess()->set_outcomes(table.outcomes());
-  const auto result = context.Need(task, table.info().rows() * kAssessSecondsPerRow,
-                                   "judging the risks of " + table.info().name());
+  const auto result =
+      context.Need(task, table.info().rows() * kAssessSecondsPerRow,
+                   "judging the risks of " + table.info().name(),
+                   [](const v1::TaskResult& one) { return one.assessment().orders_size() > 0; });
   return result ? std::optional(result->assessment()) : std::nullopt;
 }
 

@@ -1,5 +1,8 @@
 #include "coordinator/plans/recommend/meta_learning.h"
 
+#include <algorithm>
+#include <utility>
+
 #include "absl/strings/str_cat.h"
 #include "protocol/algorithms.h"
 
@@ -31,8 +34,17 @@ std::optional<MetaLearning::Result> MetaLearning::Need(const MetaLearner& method
   learn.mutable_held_out()->Add(held_out.begin(), held_out.end());
   learn.set_method(std::string(method.name));
   learn.set_seed(seed);
+  const int learners = std::ssize(examples_.front().scores);
+  const int spreads = &method == &MetaLearners().front() ? learners : 0;
+  const auto fits = [&](const v1::TaskResult& result) {
+    const auto& predictions = result.meta_predictions().predictions();
+    return std::cmp_equal(predictions.size(), held_out.size()) &&
+           std::ranges::all_of(predictions, [&](const auto& one) {
+             return one.merits_size() == learners && one.spreads_size() == spreads;
+           });
+  };
   const auto found = context_.Need(task, method.seconds_per_table * examples_.size(),
-                                   absl::StrCat("the meta-learner ", method.name));
+                                   absl::StrCat("the meta-learner ", method.name), fits);
   if (!found) return std::nullopt;
 
   Result result{.cpu_seconds = found->cpu_seconds()};

@@ -295,8 +295,7 @@ TEST_P(LearnerContract, KeepsItsOutputsUntilItsVersionChanges) {
 
   ASSERT_TRUE(records.contains(GetParam())) << "record the new learner";
   const Record& record = records.at(GetParam());
-  const auto ours = [](const std::string& text) { return text.substr(0, text.find('+')); };
-  ASSERT_EQ(ours(version), ours(record.version)) << "record the new version";
+  ASSERT_EQ(OwnVersion(version), OwnVersion(record.version)) << "record the new version";
   if (version != record.version)
     GTEST_SKIP() << "recorded with another library: " << record.version;
   // Instruction sets round differently.

@@ -125,6 +125,19 @@ TEST(TraceModules, FindsKeptMovedAndNewModules) {
   EXPECT_EQ(history[3].earlier_defects, earlier.defects[3]);
 }
 
+TEST(TraceModules, TakesNeitherAnExtensionNorACommonNameForAMove) {
+  EarlierRelease earlier = ReleaseOf(RandomDataset({}));
+  EarlierRelease later = earlier;
+  later.columns[0].values[9] += 1;
+  earlier.modules[0] = "gone.c";
+  later.modules[0] = "added.c";
+  earlier.modules[1] = "gone/index.js";
+  later.modules[1] = "a/index.js";
+  later.modules[2] = "b/index.js";
+  const auto history = TraceModules(earlier, later.modules, later.columns);
+  for (const Row row : {0, 1, 2}) EXPECT_EQ(history.at(row).earlier_row, std::nullopt);
+}
+
 TEST(TraceModules, SeesNoReleaseInTheSameTableOrInMereRowNumbers) {
   const EarlierRelease earlier = ReleaseOf(RandomDataset({}));
   EXPECT_THAT(TraceModules(earlier, earlier.modules, earlier.columns), IsEmpty());

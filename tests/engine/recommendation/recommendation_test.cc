@@ -53,7 +53,8 @@ TEST(MetaLearners, KeepTheirOutputsUntilTheVersionChanges) {
     merits.push_back(Must(method.advise(known, {{{0.2, 0.5}}}, 1))[0].merits[0]);
   }
   ASSERT_EQ(kRecommendationVersion, "1") << "record the new version";
-  EXPECT_THAT(merits, testing::Pointwise(testing::DoubleNear(1e-6), Numbers{0.149708, -5, -105.5, 2, 8}));
+  EXPECT_THAT(merits,
+              testing::Pointwise(testing::DoubleNear(1e-6), Numbers{0.149708, -5, -105.5, 2, 8}));
 }
 
 TEST(Baselines, MeanAndMostFrequentRankingsDiffer) {
