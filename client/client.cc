@@ -223,7 +223,7 @@ absl::Status Client::ReplaceIfUnfit(const Connection& connection,
   return absl::FailedPreconditionError(
       absl::StrCat("the store ", connection.place, " is held by ", status.process(),
                    ", another build of faultgrid ", status.version(), ", and ", stopped.message(),
-                   "; wait for it, or run `faultgrid stop`"));
+                   "; wait for it, or run `faultgrid stop` with that --store"));
 }
 
 }  // namespace faultgrid

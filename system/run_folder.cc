@@ -32,7 +32,8 @@ absl::Status Held(const std::filesystem::path& store, const Descriptor& lock_fil
   const std::string held =
       absl::StrCat("the store ", store.string(), " is held by the coordinator ", holder.data());
   if (!named || absl::StartsWith(holder.data(), HostName() + ":")) {
-    return absl::AlreadyExistsError(held + "; end it with `faultgrid stop`");
+    return absl::AlreadyExistsError(
+        absl::StrCat(held, "; end it with `faultgrid stop --store ", store.string(), "`"));
   }
   return absl::FailedPreconditionError(
       held + ", on another host; reach it with --access, or use another --store");

@@ -109,6 +109,7 @@ void Ranking::WriteSarif(std::ostream& out) const {
       .help = "Review and test the module before those of a lower rank."};
   std::vector<Finding> findings;
   for (const v1::RankedModule& module : ranked_.modules()) {
+    if (!module.flagged()) continue;
     const std::string name =
         Name(module).empty() ? absl::StrCat("row ", RowNumber(module)) : Name(module);
     const std::string reasons = Reasons(module);

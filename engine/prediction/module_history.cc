@@ -9,7 +9,8 @@
 namespace faultgrid {
 namespace {
 
-// A later release keeps at least this many modules, which are this share of its own.
+// A table of which half has known and telling names is of the same project. Failing that, a later
+// release keeps at least this many modules, which are this share of its own.
 constexpr size_t kFewestKept = 5;
 constexpr double kLeastKeptShare = 0.1;
 // And they change less than this, as a share of how much two different modules differ. Names that
@@ -62,10 +63,12 @@ std::vector<ModuleHistory> TraceModules(const EarlierRelease& earlier,
 
   std::vector<ModuleHistory> history(modules.size());
   size_t kept = 0;
+  size_t named_alike = 0;
   double change = 0;
   double difference = 0;
   for (Row row = 0; row < modules.size(); ++row) {
     std::optional<Row> before = stayed.Find(modules[row]);
+    named_alike += before.has_value();
     const absl::string_view simple = SplitName(modules[row]).simple;
     if (!before && appeared.Find(simple)) before = vanished.Find(simple);
     if (!before) continue;
@@ -75,8 +78,9 @@ std::vector<ModuleHistory> TraceModules(const EarlierRelease& earlier,
     const size_t rows = earlier.modules.size();
     difference += changed_share((*before + rows / 2) % rows, row);
   }
-  const bool is_kin = kept >= kFewestKept && kept >= kLeastKeptShare * modules.size() &&
-                      change < kMostChange * difference;
+  const bool is_kin = (2 * named_alike >= modules.size() && AreTelling(earlier.modules)) ||
+                      (kept >= kFewestKept && kept >= kLeastKeptShare * modules.size() &&
+                       change < kMostChange * difference);
   const bool has_moved_on = change > 0;
   return is_kin && has_moved_on ? history : std::vector<ModuleHistory>();
 }

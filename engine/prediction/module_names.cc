@@ -1,8 +1,14 @@
 #include "engine/prediction/module_names.h"
 
 #include <algorithm>
+#include <functional>
+#include <map>
+#include <utility>
 
+#include "absl/container/flat_hash_map.h"
+#include "absl/container/flat_hash_set.h"
 #include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 
 namespace faultgrid {
 namespace {
@@ -22,6 +28,19 @@ size_t WordLength(absl::string_view text) {
   return capitals > 1 && letters > capitals ? capitals - 1 : letters;
 }
 
+using Beginnings = std::pair<std::string, std::string>;
+
+// What is left of two names without the packages and the simple name that they end in alike.
+Beginnings BeginningsOf(absl::string_view a, absl::string_view b) {
+  const absl::string_view separators = SeparatorsOf(a);
+  const auto starts_part = [&](absl::string_view name, size_t length) {
+    return length == name.size() || absl::StrContains(separators, name[name.size() - length - 1]);
+  };
+  size_t alike = std::mismatch(a.rbegin(), a.rend(), b.rbegin(), b.rend()).first - a.rbegin();
+  while (alike > 0 && !(starts_part(a, alike) && starts_part(b, alike))) --alike;
+  return {std::string(a.substr(0, a.size() - alike)), std::string(b.substr(0, b.size() - alike))};
+}
+
 }  // namespace
 
 // `main.go` is a file, and `app.Main` a class.
@@ -35,6 +54,41 @@ bool IsPath(absl::string_view name) {
 NameParts SplitName(absl::string_view name) {
   const size_t start = name.find_last_of(SeparatorsOf(name)) + 1;
   return {name.substr(0, start), name.substr(start)};
+}
+
+std::vector<std::string> Respell(std::span<const std::string> names,
+                                 std::span<const std::string> known) {
+  std::vector<std::string> respelled(names.begin(), names.end());
+  if (known.empty()) return respelled;
+  const auto has_backslash = [](const std::string& name) { return absl::StrContains(name, '\\'); };
+  const char slash = std::ranges::any_of(known, has_backslash) ? '\\' : '/';
+  for (std::string& name : respelled) {
+    std::ranges::replace_if(name, [](char c) { return c == '/' || c == '\\'; }, slash);
+  }
+
+  const absl::flat_hash_set<absl::string_view> exact(known.begin(), known.end());
+  absl::flat_hash_map<absl::string_view, absl::string_view> by_simple_name;
+  for (const std::string& name : known) by_simple_name[SplitName(name).simple] = name;
+  std::map<Beginnings, size_t> votes = {{{}, 0}};
+  for (const std::string& name : respelled) {
+    const auto namesake = by_simple_name.find(SplitName(name).simple);
+    if (namesake == by_simple_name.end()) continue;
+    ++votes[exact.contains(name) ? Beginnings() : BeginningsOf(name, namesake->second)];
+  }
+  const auto [from, to] =
+      std::ranges::max_element(votes, {}, [](const auto& vote) { return vote.second; })->first;
+  for (std::string& name : respelled) {
+    if (name.starts_with(from) && !exact.contains(name)) name.replace(0, from.size(), to);
+  }
+  return respelled;
+}
+
+bool AreTelling(std::span<const std::string> names) {
+  const auto without_digits = [](std::string name) {
+    std::erase_if(name, absl::ascii_isdigit);
+    return name;
+  };
+  return std::ranges::adjacent_find(names, std::not_equal_to(), without_digits) != names.end();
 }
 
 std::vector<std::string> TraitsOfName(absl::string_view name) {

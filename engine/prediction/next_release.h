@@ -35,8 +35,8 @@ inline constexpr std::array<absl::string_view, 9> kSignalNames = {
 using SignalWeights = std::array<double, kSignalNames.size()>;
 
 // What `study predict` learns from the 30 pairs of releases among the public tables.
-inline constexpr SignalWeights kBuiltInWeights = {0.227, 0.292, 0.252, 0.599, 0.251,
-                                                  0.320, 0.179, 0.086, 0.447};
+inline constexpr SignalWeights kBuiltInWeights = {0.226, 0.296, 0.253, 0.595, 0.248,
+                                                  0.306, 0.180, 0.086, 0.481};
 
 // A row per module, and a column for each of kSignalNames.
 Matrix ReleaseSignals(const EarlierRelease& earlier, const NameEffects& names,

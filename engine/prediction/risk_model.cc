@@ -8,6 +8,7 @@
 #include "base/random.h"
 #include "base/status_macros.h"
 #include "engine/learners/saved_model.h"
+#include "engine/prediction/module_names.h"
 #include "engine/prediction/version.h"
 
 namespace faultgrid {
@@ -112,6 +113,16 @@ absl::Status RiskModel::CheckFits(std::span<const Column> columns,
   return absl::OkStatus();
 }
 
+std::vector<std::string> RiskModel::AsInTraining(std::span<const std::string> modules) const {
+  return Respell(modules, earlier_ ? earlier_->modules : std::span<const std::string>());
+}
+
+std::vector<std::string> RiskModel::RiskiestTraits(std::span<const std::string> modules) const {
+  std::vector<std::string> traits = AsInTraining(modules);
+  for (std::string& name : traits) name = names_.RiskiestTrait(name);
+  return traits;
+}
+
 size_t RiskModel::CountTrainedRows(std::span<const Column> columns) const {
   return std::ranges::count_if(HashRows(columns), [&](uint64_t hash) {
     return std::ranges::binary_search(row_hashes_, hash);
@@ -127,16 +138,17 @@ absl::StatusOr<Scores> RiskModel::Score(std::span<const Column> columns,
   for (const Row row : rows) scores.risks.push_back(probabilities[row][kDefective]);
 
   double threshold = threshold_;
-  if (earlier_) scores.history = TraceModules(*earlier_, modules, columns);
+  const std::vector<std::string> names = AsInTraining(modules);
+  if (earlier_) scores.history = TraceModules(*earlier_, names, columns);
   if (scores.history.empty()) {
-    for (size_t row = 0; row < modules.size(); ++row) {
-      scores.risks[row] = names_.Adjust(scores.risks[row], modules[row]);
+    for (size_t row = 0; row < names.size(); ++row) {
+      scores.risks[row] = names_.Adjust(scores.risks[row], names[row]);
     }
   } else {
     // The defect rate to expect of the later release.
     threshold = std::accumulate(scores.risks.begin(), scores.risks.end(), 0.0) / rows.size();
     scores.signals = ReleaseSignals(*earlier_, names_,
-                                    {modules, columns, size_column_, scores.risks, scores.history});
+                                    {names, columns, size_column_, scores.risks, scores.history});
     scores.risks = WeighSignals(scores.signals, weights, threshold);
   }
   for (const double risk : scores.risks) scores.flagged.push_back(risk > threshold);

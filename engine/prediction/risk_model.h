@@ -49,7 +49,6 @@ class RiskModel {
   // The training columns, without values.
   std::span<const Column> columns() const { return columns_; }
   std::optional<size_t> size_column() const { return size_column_; }
-  const NameEffects& names() const { return names_; }
 
   // InvalidArgument unless `columns` match columns() in order, kind and categories, and `modules`
   // is per row or empty. Score and Explain take only what has passed.
@@ -69,6 +68,9 @@ class RiskModel {
     return FindReasons(*model_, columns, typical_);
   }
 
+  // Per module; see NameEffects::RiskiestTrait.
+  std::vector<std::string> RiskiestTraits(std::span<const std::string> modules) const;
+
   static auto Fields(auto& self) {
     return std::tie(self.columns_, self.typical_, self.size_column_, self.threshold_,
                     self.row_hashes_, self.names_, self.earlier_);
@@ -77,6 +79,7 @@ class RiskModel {
  private:
   RiskModel() = default;
 
+  std::vector<std::string> AsInTraining(std::span<const std::string> modules) const;
   // Whether the fields agree with each other, as those of damaged bytes may not.
   bool IsWhole() const;
 

@@ -33,6 +33,10 @@ std::string UriOf(absl::string_view file) {
   std::string path = absl::StrReplaceAll(file, {{"\\", "/"}});
   while (absl::StartsWith(path, "./")) path.erase(0, 2);
   std::string uri = absl::StartsWith(path, "/") ? "file://" : "";
+  if (path.size() > 2 && absl::ascii_isalpha(path[0]) && path.compare(1, 2, ":/") == 0) {
+    uri = "file:///" + path.substr(0, 2);
+    path.erase(0, 2);
+  }
   for (const char c : path) {
     if (absl::ascii_isalnum(c) || absl::StrContains("/-._~", c)) {
       uri += c;

@@ -97,7 +97,7 @@ bool IsOriginName(absl::string_view name) {
 }
 
 bool IsTotalsName(absl::string_view name) {
-  return IsSpelled(name, {"grand"}, {"total", "sum"}, {"s", ":"});
+  return IsSpelled(name, {"grand"}, {"total", "sum", "average", "mean"}, {"s", ":"});
 }
 
 }  // namespace faultgrid

@@ -125,20 +125,20 @@ absl::Status CheckWidth(const RecordReader& reader, const RawTable& table) {
                         : "add the missing cells (empty if unknown), or remove the row");
 }
 
-void DropTotalsRow(RawTable& table) {
-  if (table.rows() < 2) return;
+// Returns whether there was one.
+bool DropTotalsRow(RawTable& table) {
+  if (table.rows() < 2) return false;
   const size_t last = table.rows() - 1;
   const auto is_filled = [&](const RawColumn& column) { return !column.cells[last].empty(); };
   const Cells& first_cells = std::ranges::find_if(table.columns, is_filled)->cells;
-  if (!IsTotalsName(first_cells[last])) return;
+  if (!IsTotalsName(first_cells[last])) return false;
   for (size_t row = 0; row < last; ++row) {
-    if (first_cells[row] == first_cells[last]) return;
+    if (first_cells[row] == first_cells[last]) return false;
   }
   table.notes.push_back(absl::StrCat("Skipped line ", table.lines[last], ", ",
                                      Quoted(first_cells[last]), ", as a row of totals."));
-  std::vector<Row> others(last);
-  std::iota(others.begin(), others.end(), 0);
-  table.KeepRows(others);
+  table.KeepRows(FirstRows(last));
+  return true;
 }
 
 }  // namespace
@@ -169,7 +169,8 @@ absl::StatusOr<RawTable> ReadDelimited(absl::string_view text, const std::string
     RETURN_IF_ERROR(table.AddRow(reader.cells(), reader.line()));
   }
   RETURN_IF_ERROR(reader.status());
-  DropTotalsRow(table);
+  while (DropTotalsRow(table)) {
+  }
   return table;
 }
 

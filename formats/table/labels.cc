@@ -136,8 +136,10 @@ absl::Status CheckBothClasses(const RawTable& table, const Labels& labels) {
   if (count(kClean) > 0 && count(kDefective) > 0) return absl::OkStatus();
   std::string problem = absl::StrCat("no row is ", count(kDefective) == 0 ? "defective" : "clean",
                                      " by column ", Quoted(table.columns[labels.column].name));
-  if (count(kUnlabelled) > 0)
+  if (count(kUnlabelled) > 0) {
     absl::StrAppend(&problem, ", which is empty in ", Counted(count(kUnlabelled), "row"));
+    if (count(kDefective) > 0) return table.HeaderError(problem, "if empty means clean, fill in 0");
+  }
   return table.HeaderError(
       problem, "learning needs rows of both classes: add some, or check --label and --positive");
 }

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "base/status_macros.h"
 #include "formats/table/column_names.h"
@@ -12,11 +11,22 @@
 namespace faultgrid {
 namespace {
 
-// Column names hold no separator, whereas the cells below them may.
-char DelimiterOfHeader(absl::string_view text) {
-  text = absl::StripLeadingAsciiWhitespace(text);
-  const size_t first = text.substr(0, text.find('\n')).find_first_of("\t,;");
-  return first == absl::string_view::npos ? '\t' : text[first];
+struct Header {
+  char delimiter = '\t';
+  size_t line = 1;
+};
+
+// The first line that has a cell `column`. Names hold no separator, whereas other lines may.
+Header FindHeader(absl::string_view text, absl::string_view column) {
+  constexpr size_t kMostTitleLines = 20;
+  for (const char delimiter : {'\t', ',', ';'}) {
+    RecordReader reader(text, delimiter, "");
+    while (reader.Next() && reader.line() <= kMostTitleLines) {
+      if (std::ranges::count(reader.cells(), NameKey(column), NameKey) > 0)
+        return {delimiter, reader.line()};
+    }
+  }
+  return {};
 }
 
 }  // namespace
@@ -32,8 +42,11 @@ absl::StatusOr<std::vector<NamedRow>> ReadNamedRows(absl::string_view bytes,
                                                     absl::string_view what,
                                                     const std::vector<std::string>& required) {
   ASSIGN_OR_RETURN(const absl::string_view text, TextOf(bytes, file_name));
-  RecordReader reader(text, DelimiterOfHeader(text), file_name);
-  std::vector<std::string> header(reader.Next() ? reader.width() : 0);
+  const auto [delimiter, header_line] = FindHeader(text, required.front());
+  RecordReader reader(text, delimiter, file_name);
+  bool has_header = reader.Next();
+  while (has_header && reader.line() < header_line) has_header = reader.Next();
+  std::vector<std::string> header(has_header ? reader.width() : 0);
   RETURN_IF_ERROR(reader.status());
   for (size_t i = 0; i < header.size(); ++i) header[i] = NameKey(reader.cells()[i]);
   for (const std::string& column : required) {

@@ -1,9 +1,11 @@
 #include "formats/table/outside_scores.h"
 
+#include <map>
 #include <set>
 #include <span>
 #include <utility>
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "base/status_macros.h"
 #include "formats/table/column_names.h"
@@ -26,7 +28,10 @@ absl::StatusOr<std::vector<OutsideScore>> ReadOutsideScores(absl::string_view by
     places.push_back(named.front());
   }
   const std::vector<std::string> tables = TextsOf(raw.columns[places[0]]);
-  const std::vector<std::string> learners = TextsOf(raw.columns[places[1]]);
+  std::vector<std::string> learners = TextsOf(raw.columns[places[1]]);
+  std::map<std::string, std::string> spellings;
+  for (std::string& name : learners)
+    name = spellings.try_emplace(absl::AsciiStrToLower(name), name).first->second;
   const std::span<const size_t> numeric = std::span(places).subspan(2);
   for (const size_t place : numeric) raw.columns[place].type = DeclaredType::kNumeric;
   ASSIGN_OR_RETURN(const std::vector<Column> numbers, TakeValues(raw, numeric));

@@ -69,6 +69,33 @@ def test_the_ranking_ignores_labels_column_order_and_extra_columns(faultgrid, tm
         assert faultgrid.rows("predict", "old.csv", "--on", "other.csv") == expected
 
 
+@pytest.mark.parametrize("spelling", ["./{}", "/ci/job-7/{}", "C:\\work\\{}"])
+def test_the_spelling_of_paths_changes_no_risk(faultgrid, tmp_path, old, new, spelling):
+    def write(name, rows, form="{}"):
+        slash = "\\" if "\\" in form else "/"
+        paths = (f"{['calm', 'rough'][i % 2]}/{row['module']}" for i, row in enumerate(rows))
+        names = (form.format(path.replace("/", slash)) for path in paths)
+        write_csv(tmp_path / name, [r | {"module": n} for r, n in zip(rows, names, strict=True)])
+
+    def risks(table):
+        ranking = faultgrid.rows("predict", "a.csv", "--on", table)
+        return [(line["row"], line["risk"], line["reasons"]) for line in ranking]
+
+    write("a.csv", old)
+    write("b.csv", new)
+    write("c.csv", new, spelling)
+    assert risks("c.csv") == risks("b.csv")
+
+
+def test_two_rewritten_files_are_ranked_with_their_history(faultgrid, tmp_path, old):
+    old[0]["module"] = "src/main.c"
+    write_csv(tmp_path / "old.csv", old)
+    changes = {"loc": 9001, "churn": 901, "fan_in": 91}
+    write_csv(tmp_path / "changed.csv", [row | changes for row in old[:2]])
+    ranking = faultgrid.rows("predict", "old.csv", "--on", "changed.csv")
+    assert [(line["is_new"], float(line["changed_share"])) for line in ranking] == [("0", 1)] * 2
+
+
 def test_categories_are_matched_by_name(faultgrid, tmp_path):
     def write(name, order):
         head = (

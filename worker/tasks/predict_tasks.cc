@@ -117,7 +117,9 @@ absl::StatusOr<TaskOutput> Run(const v1::RankTask& task, Inputs& inputs) {
   RETURN_IF_ERROR(model.CheckFits(data.columns(), modules.names));
   ASSIGN_OR_RETURN(const Scores scores, ScoresOf(task, model, modules, inputs));
   std::vector<Reasons> reasons(data.rows());
+  std::vector<std::string> traits;
   if (!task.skip_reasons()) {
+    traits = model.RiskiestTraits(modules.names);
     ASSIGN_OR_RETURN(reasons, model.Explain(data.columns()));
   }
 
@@ -134,9 +136,7 @@ absl::StatusOr<TaskOutput> Run(const v1::RankTask& task, Inputs& inputs) {
     if (!sizes.empty() && !IsMissing(sizes[row])) module.set_size(sizes[row]);
     if (!scores.history.empty()) AddHistory(scores.history[row], module);
     AddReasons(reasons[row], data, module);
-    if (!task.skip_reasons() && !modules.names.empty()) {
-      module.set_risky_trait(model.names().RiskiestTrait(modules.names[row]));
-    }
+    if (!traits.empty()) module.set_risky_trait(traits[row]);
   }
   return TaskOutput{.artifact = ranking.SerializeAsString()};
 }

@@ -182,7 +182,9 @@ absl::Status PlanPredictStudy(const v1::PredictStudySpec& spec, PlanContext& con
   if (spec.pairs().empty()) return absl::OkStatus();
   study.OnNextReleases(answer);
   study.AddWeights(answer);
-  answer.add_notes("On a next release, auto's weights were learned from other families alone.");
+  answer.add_notes(
+      "On a next release, auto's weights are learned from the pairs of other families alone. Where "
+      "there are none, it leaves history out.");
   return absl::OkStatus();
 }
 

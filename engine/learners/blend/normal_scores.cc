@@ -34,8 +34,9 @@ uint8_t CodeOfShare(double share) {
 }
 
 // One feature at a time keeps memory small on tables with many categories.
-std::vector<double> ValuesOf(const Feature& feature, std::span<const Column> columns,
+std::vector<double> ValuesOf(Feature feature, std::span<const Column> columns,
                              std::span<const Row> rows) {
+  feature.if_missing = kMissing;
   const Matrix points = Encode({feature}, columns, rows);
   std::vector<double> values(rows.size());
   for (size_t i = 0; i < values.size(); ++i) values[i] = points[i][0];
@@ -52,6 +53,8 @@ NormalScores::NormalScores(std::span<const Column> columns, std::span<const Row>
 }
 
 NormalScores::Scale NormalScores::ScaleOf(std::vector<double> values) {
+  std::erase_if(values, IsMissing);
+  if (values.empty()) return {.codes = {kMiddleCode}};
   boost::sort::pdqsort_branchless(values.begin(), values.end());
   Scale scale;
   for (size_t first = 0, end = 0; first < values.size(); first = end) {
@@ -70,7 +73,8 @@ Codes NormalScores::Apply(std::span<const Column> columns, std::span<const Row> 
     const Scale& scale = scales_[j];
     const std::vector<double> values = ValuesOf(encoding_[j], columns, rows);
     for (size_t i = 0; i < values.size(); ++i) {
-      codes[i][j] = scale.codes[CountBelow(scale.steps, values[i])];
+      codes[i][j] =
+          IsMissing(values[i]) ? kMiddleCode : scale.codes[CountBelow(scale.steps, values[i])];
     }
   }
   return codes;

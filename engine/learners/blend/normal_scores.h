@@ -15,8 +15,11 @@
 
 namespace faultgrid {
 
+// That of the median, and of a missing value.
+inline constexpr uint8_t kMiddleCode = 128;
+
 // In standard deviations.
-inline double ScoreOfCode(uint8_t code) { return (code - 128) / 40.0; }
+inline double ScoreOfCode(uint8_t code) { return (code - kMiddleCode) / 40.0; }
 
 // A code for each feature of some rows, stored row by row.
 class Codes {

@@ -215,7 +215,7 @@ TEST(RiskModel, KeepsItsOutputsUntilItsVersionChanges) {
   EXPECT_THAT(Numbers({Must(model.Score(earlier.columns, earlier.modules)).risks[0],
                        Must(model.Score(later.columns, later.modules)).risks[0],
                        Must(model.Score(later.columns, later.modules)).risks[1]}),
-              Pointwise(DoubleNear(1e-4), Numbers{0.927986, 0.867005, 0.546971}));
+              Pointwise(DoubleNear(1e-4), Numbers{0.927986, 0.866965, 0.543453}));
 }
 
 TEST(RiskModel, SurvivesDamagedBytes) {
