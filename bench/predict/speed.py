@@ -25,8 +25,8 @@ from bench.predict.peers import Problem
 CASES = {"PC3": 1000, "PC4": 1000, "prop-2": 20_000}
 HUGE_ROWS = 200_000
 FLAML_TIME_FACTOR = 10
-# It holds all distances at once. Above this, the peer is spared the meta-features.
-MOST_ROWS_FOR_PYMFE = 5000
+# It holds all distances at once. So it describes only the first rows of a larger table.
+MOST_ROWS_FOR_PYMFE = 3000
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -92,9 +92,9 @@ def _time_race(ours: _Ours, problem: Problem) -> tuple[float, faultgrid.Cost]:
     race = json.loads(answer)["race"]
     seconds, _ = peers.cpu_seconds(lambda: peers.race(problem, **race))
     seconds += peers.cpu_seconds(partial(peers.meta_learn, *ours.meta_base()))[0]
-    if len(problem.labels) <= MOST_ROWS_FOR_PYMFE:
-        data = corpus.Data(problem.train, problem.labels, problem.labels)
-        seconds += peers.cpu_seconds(partial(time_extraction, data))[0]
+    labels = problem.labels[:MOST_ROWS_FOR_PYMFE]
+    data = corpus.Data(problem.train[: len(labels)], labels, folds=np.zeros_like(labels))
+    seconds += peers.cpu_seconds(partial(time_extraction, data))[0]
     return seconds, cost
 
 

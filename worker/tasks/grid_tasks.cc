@@ -73,7 +73,7 @@ absl::StatusOr<TaskOutput> Run(const v1::CrossValidateTask& task, Inputs& inputs
 
 absl::StatusOr<TaskOutput> Run(const v1::PoolFoldsTask& task, Inputs& inputs) {
   ASSIGN_OR_RETURN(const auto data, inputs.Table(task.table()));
-  const absl::Status mismatch = absl::DataLossError("the folds' results do not fit the table");
+  absl::Status mismatch = absl::DataLossError("the folds' results do not fit the table");
   OutOfFold pooled(data->rows());
   v1::OutOfFold part;
   for (const std::string& hash : task.parts()) {
