@@ -26,5 +26,8 @@ function(faultgrid_layer name)
   target_link_libraries(faultgrid_${name} PUBLIC ${ARG_USES} ${ARG_PUBLIC} PRIVATE ${ARG_PRIVATE})
   if(name STREQUAL engine)
     target_compile_options(faultgrid_engine PRIVATE $<$<CONFIG:Release>:-O3>)
+  elseif(FAULTGRID_SANITIZE)
+    # Optimising instrumented code takes longer than these layers ever run.
+    target_compile_options(faultgrid_${name} PRIVATE -O0)
   endif()
 endfunction()
