@@ -72,11 +72,9 @@ def _serving(binary: Path, folder: Path, threads: int) -> Iterator[None]:
                     raise _failure("serve", folder)
                 time.sleep(0.005)
             yield
-            if _start(binary, ["stop"], folder).wait() != 0:
-                raise _failure("stop", folder)
-        except BaseException:
+        finally:
+            # Not `stop`, which would add a process that users do not pay for.
             server.terminate()
-            raise
 
 
 def _start(binary: Path, arguments: Sequence[str | Path], folder: Path) -> subprocess.Popen[bytes]:
