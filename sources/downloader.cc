@@ -25,11 +25,15 @@ constexpr long kPatienceSeconds = 30;
 
 absl::StatusOr<bool> HasDigest(const fs::path& path, const std::string& sha256) {
   ASSIGN_OR_RETURN(const std::string content, ReadFile(path));
-  return Digest::Of(content).Hex() == sha256;
+  return sha256.empty() || Digest::Of(content).Hex() == sha256;
 }
 
 struct Sink {
   std::FILE* file;
+  CURL* curl;
+  const Download& download;
+  // What an earlier transfer left.
+  size_t resumed_bytes;
   // The errno value that stopped the transfer.
   int error = 0;
 };
@@ -41,6 +45,10 @@ size_t Append(char* bytes, size_t /*one*/, size_t size, void* opaque_sink) {
     sink.error = EFBIG;
   } else if (std::fwrite(bytes, 1, size, sink.file) != size || std::fflush(sink.file) != 0) {
     sink.error = errno;
+  } else if (sink.download.progress) {
+    curl_off_t length = 0;
+    curl_easy_getinfo(sink.curl, CURLINFO_CONTENT_LENGTH_DOWNLOAD_T, &length);
+    sink.download.progress(std::ftell(sink.file), length > 0 ? sink.resumed_bytes + length : 0);
   }
   return sink.error == 0 ? size : 0;
 }
@@ -112,7 +120,7 @@ absl::Status Downloader::Complete(const Download& download, const fs::path& part
   CURL* const curl = curl_.get();
   curl_easy_setopt(curl, CURLOPT_URL, download.url.c_str());
   curl_easy_setopt(curl, CURLOPT_RESUME_FROM_LARGE, static_cast<curl_off_t>(std::ftell(file)));
-  Sink sink{file};
+  Sink sink{file, curl, download, static_cast<size_t>(std::ftell(file))};
   curl_easy_setopt(curl, CURLOPT_WRITEDATA, &sink);
   const CURLcode code = curl_easy_perform(curl);
   if (sink.error != 0) return FileError(part, "write it", sink.error);
@@ -123,6 +131,26 @@ absl::Status Downloader::Complete(const Download& download, const fs::path& part
   return absl::DataLossError(absl::StrCat(Printable(download.url),
                                           ": the content does not have the expected SHA-256 and "
                                           "was discarded; try again, or use another mirror"));
+}
+
+absl::StatusOr<std::string> Downloader::StatedSha256(const std::string& url) {
+  CURL* const curl = curl_.get();
+  curl_easy_setopt(curl, CURLOPT_URL, url.c_str());
+  curl_easy_setopt(curl, CURLOPT_RESUME_FROM_LARGE, curl_off_t{0});
+  curl_easy_setopt(curl, CURLOPT_NOBODY, 1L);
+  const CURLcode code = curl_easy_perform(curl);
+  curl_easy_setopt(curl, CURLOPT_HTTPGET, 1L);
+  if (code != CURLE_OK) return TransferError(curl, code, url);
+
+  // A hub that redirects to its storage gives the file's own tag with the redirect.
+  curl_header* header = nullptr;
+  if (curl_easy_header(curl, "X-Linked-ETag", 0, CURLH_HEADER, 0, &header) != CURLHE_OK &&
+      curl_easy_header(curl, "ETag", 0, CURLH_HEADER, -1, &header) != CURLHE_OK) {
+    return "";
+  }
+  std::string tag(absl::StripPrefix(header->value, "W/"));
+  std::erase(tag, '"');
+  return tag.size() == 64 ? tag : "";
 }
 
 std::string Downloader::UrlOf(absl::string_view base, absl::string_view path) const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <string>
 
@@ -12,9 +13,11 @@ namespace faultgrid {
 struct Download {
   // http or https.
   std::string url;
-  // Of the content, in lower-case hexadecimal.
+  // Of the content, in lower-case hexadecimal. Empty to take any content.
   std::string sha256;
   std::filesystem::path destination;
+  // Told the bytes so far, and how many there are in all, or 0 if the server does not say.
+  std::function<void(size_t, size_t)> progress;
 };
 
 enum class DownloadOutcome { kDownloaded, kAlreadyThere };
@@ -32,6 +35,10 @@ class Downloader {
   //   DataLoss       it sent other content;
   //   Unavailable    it cannot be reached, or the transfer broke off.
   absl::StatusOr<DownloadOutcome> Fetch(const Download& download);
+
+  // The SHA-256 that the server gives as a file's entity tag, as a model hub does for large files.
+  // Empty if the tag is something else.
+  absl::StatusOr<std::string> StatedSha256(const std::string& url);
 
   // `base` and, below it, `path` with each of its segments escaped.
   std::string UrlOf(absl::string_view base, absl::string_view path) const;

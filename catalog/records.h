@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "catalog/shelf.h"
+#include "faultgrid/v1/catalog.pb.h"
+
+namespace faultgrid {
+
+// A catalog's content, in memory. Applying its events in order is the only way to change it.
+class Records {
+ public:
+  Records() = default;
+  Records(const Records&) = delete;
+  Records& operator=(const Records&) = delete;
+
+  void Apply(const v1::CatalogEvent& event);
+  void Add(const v1::CatalogContent& content);
+
+  // Gives the items the vectors of their texts.
+  absl::Status Attach(std::span<const v1::TextVectors> shards);
+  void DropVectors();
+
+  const Corpus& corpus() const { return corpus_; }
+  const Shelf& bugs() const { return bugs_; }
+  const Shelf& tests() const { return tests_; }
+  const v1::ModelChoice& model() const { return model_; }
+  const std::vector<v1::Link>& stated_links() const { return links_; }
+  // Oldest first. It outlives the bugs and tests that it names, and then counts for nothing.
+  const std::vector<v1::Feedback>& feedback() const { return feedback_; }
+
+  // The stated links and those of the feedback, in the order of time.
+  std::vector<Link> Links() const;
+  // The rows of those of the keys that name a test.
+  std::vector<uint32_t> TestRows(const google::protobuf::RepeatedPtrField<std::string>& keys) const;
+
+  // Everything, so that importing it gives an equal catalog.
+  v1::CatalogContent Content() const;
+  // What learning needs: the tests, Links(), and the linked bugs or all of them.
+  v1::CatalogContent TrainingContent(bool with_unlinked_bugs) const;
+
+ private:
+  void Remove(const v1::Removal& removal);
+
+  Corpus corpus_;
+  Shelf bugs_{"bug", corpus_.bugs, corpus_.bug_vectors};
+  Shelf tests_{"test", corpus_.tests, corpus_.test_vectors};
+  std::vector<v1::Link> links_;
+  std::vector<v1::Feedback> feedback_;
+  v1::ModelChoice model_;
+};
+
+}  // namespace faultgrid

@@ -1,0 +1,105 @@
+#include "engine/text/embeddings.h"
+
+#include <algorithm>
+#include <cmath>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "engine/text/embeddings.cc"
+#include "hwy/foreach_target.h"
+#include "hwy/highway.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace faultgrid::HWY_NAMESPACE {
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+// Without `rows`, the first rows of the table.
+void DotRows(std::span<const int16_t> query, const int8_t* table, const uint32_t* rows,
+             std::span<float> dots) {
+  const hn::ScalableTag<int16_t> shorts;
+  const hn::ScalableTag<int32_t> ints;
+  const hn::Rebind<int8_t, decltype(shorts)> bytes;
+  for (size_t i = 0; i < dots.size(); ++i) {
+    const int8_t* row = table + (rows == nullptr ? i : rows[i]) * query.size();
+    auto sum = hn::Zero(ints);
+    auto rest = hn::Zero(ints);
+    for (size_t j = 0; j < query.size(); j += hn::Lanes(shorts)) {
+      sum = hn::ReorderWidenMulAccumulate(ints, hn::LoadU(shorts, query.data() + j),
+                                          hn::PromoteTo(shorts, hn::LoadU(bytes, row + j)), sum,
+                                          rest);
+    }
+    dots[i] = static_cast<float>(hn::GetLane(hn::SumOfLanes(ints, hn::Add(sum, rest))));
+  }
+}
+
+}  // namespace
+}  // namespace faultgrid::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace faultgrid {
+
+HWY_EXPORT(DotRows);
+
+void Embedding::Expand(std::span<float> out) const {
+  std::ranges::fill(out, 0);
+  for (size_t i = 0; i < values.size(); ++i) out[i] = scale * static_cast<float>(values[i]);
+}
+
+Embedding Embeddings::operator[](size_t row) const {
+  if (!Has(row)) return {};
+  return {.values = std::span(values_).subspan(row * dimension_, dimension_),
+          .scale = scales_[row]};
+}
+
+void Embeddings::Resize(size_t rows) {
+  scales_.resize(rows);
+  values_.resize(rows * dimension_);
+}
+
+void Embeddings::Set(size_t row, Embedding vector) {
+  scales_[row] = vector.scale;
+  if (!vector) return;
+  if (dimension_ == 0) {
+    dimension_ = vector.values.size();
+    // With room to grow, or the next new row would have the whole table copied.
+    values_.reserve((rows() + rows() / 8) * dimension_);
+    Resize(rows());
+  }
+  std::ranges::copy(vector.values, &values_[row * dimension_]);
+}
+
+void Embeddings::Set(size_t row, std::span<const float> vector) {
+  float largest = 0;
+  for (const float value : vector) largest = std::max(largest, std::abs(value));
+  std::vector<int8_t> values((vector.size() + kBlock - 1) / kBlock * kBlock);
+  double squares = 0;
+  double rounded_squares = 0;
+  for (size_t i = 0; i < vector.size() && largest > 0; ++i) {
+    values[i] = static_cast<int8_t>(std::lround(vector[i] / largest * 127));
+    squares += vector[i] * vector[i];
+    rounded_squares += values[i] * values[i];
+  }
+  // The length is kept exactly, so the dot products of unit vectors are cosines.
+  const double scale = largest > 0 ? std::sqrt(squares / rounded_squares) : 0;
+  Set(row, Embedding{.values = values, .scale = static_cast<float>(scale)});
+}
+
+std::vector<float> Embeddings::Dots(Embedding query) const { return Scan(query, nullptr, rows()); }
+
+std::vector<float> Embeddings::Dots(Embedding query, std::span<const uint32_t> rows) const {
+  return Scan(query, rows.data(), rows.size());
+}
+
+std::vector<float> Embeddings::Scan(Embedding query, const uint32_t* rows, size_t count) const {
+  std::vector<float> dots(count);
+  if (!query || query.values.size() != dimension_) return dots;
+  const std::vector<int16_t> wide(query.values.begin(), query.values.end());
+  HWY_DYNAMIC_DISPATCH(DotRows)(wide, values_.data(), rows, dots);
+  for (size_t i = 0; i < count; ++i) dots[i] *= query.scale * scales_[rows ? rows[i] : i];
+  return dots;
+}
+
+}  // namespace faultgrid
+#endif
