@@ -21,7 +21,8 @@ faultgrid_layer(system USES base
 faultgrid_layer(engine USES base
   PUBLIC absl::status absl::statusor absl::span absl::strings absl::str_format
          absl::flat_hash_map absl::flat_hash_set
-  PRIVATE Eigen3::Eigen PkgConfig::Highway Boost::boost XGBoost::XGBoost)
+  PRIVATE Eigen3::Eigen PkgConfig::Highway Boost::boost XGBoost::XGBoost
+          PkgConfig::Utf8proc ${STEMMER_LIBRARY})
 faultgrid_layer(formats USES base engine
   PRIVATE Boost::boost ${CSV_LIBRARY} FastFloat::fast_float nlohmann_json::nlohmann_json)
 faultgrid_layer(sources USES base system engine formats
@@ -29,7 +30,15 @@ faultgrid_layer(sources USES base system engine formats
 faultgrid_embed(faultgrid_sources DefectTablesManifest sources/defect_tables.tsv)
 faultgrid_embed(faultgrid_sources DefectTablePairs sources/defect_table_pairs.tsv)
 faultgrid_embed(faultgrid_sources DefectTablesCredits sources/defect_tables_credits.txt)
+faultgrid_layer(inference USES base system engine
+  PUBLIC faultgrid_proto absl::synchronization
+  PRIVATE OnnxRuntime)
+faultgrid_layer(catalog USES base engine formats
+  PUBLIC faultgrid_proto)
 faultgrid_layer(examples USES base)
+faultgrid_embed(faultgrid_examples ExampleBugs examples/catalog/bugs.csv)
+faultgrid_embed(faultgrid_examples ExampleTests examples/catalog/tests.csv)
+faultgrid_embed(faultgrid_examples ExampleLinks examples/catalog/links.csv)
 faultgrid_layer(protocol USES base system engine formats
   PUBLIC faultgrid_proto_services
   PRIVATE nlohmann_json::nlohmann_json)
@@ -37,12 +46,12 @@ faultgrid_embed(faultgrid_protocol BuiltInMetaBaseFile protocol/builtin.metabase
 faultgrid_layer(storage USES base system
   PUBLIC faultgrid_proto
   PRIVATE PkgConfig::RocksDB)
-faultgrid_layer(worker USES base system engine protocol
+faultgrid_layer(worker USES base system engine inference catalog protocol
   PUBLIC absl::synchronization)
-faultgrid_layer(coordinator USES base system engine protocol storage
+faultgrid_layer(coordinator USES base system engine inference catalog protocol storage
   PUBLIC absl::btree absl::synchronization
   PRIVATE OpenSSL::Crypto)
-faultgrid_layer(client USES base system engine examples formats sources protocol
+faultgrid_layer(client USES base system engine examples formats sources inference catalog protocol
   PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
 faultgrid_layer(program USES base system formats protocol client coordinator worker)
 

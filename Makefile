@@ -8,7 +8,9 @@ JOBS ?= $(shell nproc)
 build: configure
 	cmake --build --preset $(PRESET) --parallel $(JOBS) --target faultgrid
 
+# The demo itself uses no network, and goes without the text model if that is not there.
 demo: build
+	-build/faultgrid model fetch
 	build/faultgrid demo --store build/demo/store --save build/demo/tables
 
 test: configure
@@ -17,6 +19,7 @@ test: configure
 
 configure:
 	@deploy/install-dependencies.sh
+	@deploy/install-onnxruntime.sh
 	cmake --preset $(PRESET) --log-level=WARNING $(CMAKE_OPTIONS)
 
 clean:

@@ -28,14 +28,16 @@ class Problems {
  public:
   void Add(const std::string& origin, absl::string_view problem) {
     if (++count_ > kProblemsShown) return;
-    shown_.push_back(absl::StrCat(origin.substr(0, kMaxNameBytes), origin.empty() ? "" : ": ", problem));
+    shown_.push_back(
+        absl::StrCat(origin.substr(0, kMaxNameBytes), origin.empty() ? "" : ": ", problem));
   }
 
   absl::Status status() const {
     if (count_ == 0) return absl::OkStatus();
     const size_t more = count_ - shown_.size();
-    return absl::InvalidArgumentError(absl::StrCat(
-        absl::StrJoin(shown_, "\n"), more > 0 ? absl::StrCat("\nand ", more, " more problems") : ""));
+    return absl::InvalidArgumentError(
+        absl::StrCat(absl::StrJoin(shown_, "\n"),
+                     more > 0 ? absl::StrCat("\nand ", more, " more problems") : ""));
   }
 
  private:
@@ -51,17 +53,22 @@ class Side {
   // Adds those that are new or differ to `changed`, whole.
   void Take(const Items& items, Items& changed) {
     for (const v1::Item& message : items) {
-      const auto [first, is_first] = given_.try_emplace(absl::AsciiStrToLower(message.key()), &message);
+      const auto [first, is_first] =
+          given_.try_emplace(absl::AsciiStrToLower(message.key()), &message);
       const std::optional<uint32_t> row = shelf_.Find(message.key());
-      const absl::StatusOr<Item> item = CleanItem(row ? shelf_[*row] : Item(), message, shelf_.noun());
+      const absl::StatusOr<Item> item =
+          CleanItem(row ? shelf_[*row] : Item(), message, shelf_.noun());
       if (message.key().empty() || absl::StripAsciiWhitespace(message.key()) != message.key()) {
-        problems_.Add(message.origin(), absl::StrCat("a ", shelf_.noun(), " has no key, or spaces around it; give it a plain one"));
+        problems_.Add(message.origin(),
+                      absl::StrCat("a ", shelf_.noun(),
+                                   " has no key, or spaces around it; give it a plain one"));
       } else if (!is_first) {
         const std::string& earlier = first->second->origin();
-        problems_.Add(message.origin(),
-                      absl::StrCat("the key ", Quoted(message.key()), " is repeated",
-                                   earlier.empty() ? "" : " from ", earlier.substr(0, kMaxNameBytes),
-                                   "; keep one row for each ", shelf_.noun()));
+        problems_.Add(
+            message.origin(),
+            absl::StrCat("the key ", Quoted(message.key()), " is repeated",
+                         earlier.empty() ? "" : " from ", earlier.substr(0, kMaxNameBytes),
+                         "; keep one row for each ", shelf_.noun()));
       } else if (!item.ok()) {
         problems_.Add(message.origin(), item.status().message());
       } else if (!row || *item != shelf_[*row]) {
@@ -139,7 +146,8 @@ class Planner {
     for (const std::string& key : removal.tests()) spelled.add_tests(tests_.Spell(key, ""));
     for (const v1::Link& link : removal.links()) {
       const v1::Link& one = *spelled.add_links() = Spell(link);
-      if (one.bug().empty() || one.test().empty() || pairs_.contains({one.bug(), one.test()})) continue;
+      if (one.bug().empty() || one.test().empty() || pairs_.contains({one.bug(), one.test()}))
+        continue;
       problems_.Add("", absl::StrCat(Quoted(one.bug()), " has no link to ", Quoted(one.test()),
                                      "; if feedback made one, take that back with `tests undo`"));
     }
@@ -152,8 +160,9 @@ class Planner {
   absl::StatusOr<Update> Finish() && {
     if (records_.bugs().size() + bugs_.added > kMaxBugs ||
         records_.tests().size() + tests_.added > kMaxTests || links_.size() > kMaxLinks) {
-      problems_.Add("", "a catalog holds up to 1,000,000 bugs, 200,000 tests and 2,000,000 links; "
-                        "use several catalogs");
+      problems_.Add("",
+                    "a catalog holds up to 1,000,000 bugs, 200,000 tests and 2,000,000 links; "
+                    "use several catalogs");
     }
     if (const absl::Status status = problems_.status(); !status.ok()) return status;
     v1::RecordCounts& added = *update_.report.mutable_added();
@@ -184,7 +193,8 @@ class Planner {
   }
 
   void AddLink(const v1::Link& link) {
-    if (v1::Link spelled = Spell(link); Remember(spelled)) *content_.add_links() = std::move(spelled);
+    if (v1::Link spelled = Spell(link); Remember(spelled))
+      *content_.add_links() = std::move(spelled);
   }
 
   void LinkMentions(const Item& bug, const MentionFinder& finder) {

@@ -68,9 +68,10 @@ class Client {
   // A store's coordinator has exited when this succeeds.
   absl::Status Stop(bool only_if_idle);
 
- private:
-  // Makes the call, reconnecting and repeating it while the coordinator is out of reach.
+  // Makes any call, reconnecting and repeating it while the coordinator is out of reach.
   absl::Status Call(absl::FunctionRef<absl::Status(const Connection&)> call);
+
+ private:
   // Unavailable if trying again may help.
   absl::Status Connect();
   absl::Status ReplaceIfUnfit(const Connection& connection, const v1::GetStatusResponse& status);

@@ -32,3 +32,21 @@ add_library(XGBoost::XGBoost UNKNOWN IMPORTED)
 set_target_properties(XGBoost::XGBoost PROPERTIES
   IMPORTED_LOCATION ${XGBOOST_LIBRARY}
   INTERFACE_INCLUDE_DIRECTORIES ${XGBOOST_INCLUDE_DIR})
+
+pkg_check_modules(Utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
+find_library(STEMMER_LIBRARY stemmer REQUIRED)
+
+# ONNX Runtime is optional, and is loaded at run time. deploy/install-onnxruntime.sh may have put it
+# in a conda prefix, which is a hint for these two searches only: its other libraries must not
+# displace the system's.
+set(onnxruntime_prefix ${PROJECT_SOURCE_DIR}/.cache/onnxruntime)
+find_path(ONNXRUNTIME_INCLUDE_DIR onnxruntime_cxx_api.h HINTS ${onnxruntime_prefix}/include
+  PATH_SUFFIXES onnxruntime onnxruntime/core/session)
+find_library(ONNXRUNTIME_LIBRARY onnxruntime HINTS ${onnxruntime_prefix}/lib)
+add_library(OnnxRuntime INTERFACE IMPORTED)
+if(ONNXRUNTIME_INCLUDE_DIR AND ONNXRUNTIME_LIBRARY)
+  target_include_directories(OnnxRuntime INTERFACE ${ONNXRUNTIME_INCLUDE_DIR})
+  target_compile_definitions(OnnxRuntime INTERFACE
+    FAULTGRID_ONNXRUNTIME_PATH="${ONNXRUNTIME_LIBRARY}")
+  target_link_libraries(OnnxRuntime INTERFACE ${CMAKE_DL_LIBS})
+endif()

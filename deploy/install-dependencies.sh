@@ -8,7 +8,7 @@ packages=(
   libabsl-dev libgrpc++-dev libprotobuf-dev protobuf-compiler protobuf-compiler-grpc
   librocksdb-dev libssl-dev
   libboost-dev libeigen3-dev libhwy-dev libxgboost-dev
-  libcsv-dev libfast-float-dev nlohmann-json3-dev
+  libcsv-dev libfast-float-dev nlohmann-json3-dev libstemmer-dev libutf8proc-dev
   libcpp-httplib-dev libcurl4-openssl-dev
   libcli11-dev
   libgmock-dev libgtest-dev python3-pytest

@@ -3,14 +3,15 @@
 file(GLOB protos CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} faultgrid/v1/*.proto)
 list(TRANSFORM protos REPLACE "\\.proto$" ".pb.cc" OUTPUT_VARIABLE messages)
 list(TRANSFORM protos REPLACE "\\.proto$" ".pb.h" OUTPUT_VARIABLE headers)
-set(services faultgrid/v1/services.grpc.pb.cc faultgrid/v1/services.grpc.pb.h)
+set(services faultgrid/v1/services.grpc.pb.cc faultgrid/v1/services.grpc.pb.h
+             faultgrid/v1/catalog.grpc.pb.cc faultgrid/v1/catalog.grpc.pb.h)
 
 set(protoc ${PROTOC} --proto_path=${CMAKE_CURRENT_SOURCE_DIR})
 add_custom_command(
   OUTPUT ${messages} ${headers} ${services}
   COMMAND ${protoc} --cpp_out=. ${protos}
   COMMAND ${protoc} --grpc_out=. --plugin=protoc-gen-grpc=${GRPC_CPP_PLUGIN}
-          faultgrid/v1/services.proto
+          faultgrid/v1/services.proto faultgrid/v1/catalog.proto
   DEPENDS ${protos}
   COMMENT "Generating the protocol")
 

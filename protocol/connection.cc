@@ -47,6 +47,7 @@ absl::StatusOr<std::unique_ptr<Connection>> Connection::Open(const Endpoint& end
   }
   connection->admin = v1::AdminService::NewStub(channel);
   connection->blobs = v1::BlobService::NewStub(channel);
+  connection->catalogs = v1::CatalogService::NewStub(channel);
   connection->jobs = v1::JobService::NewStub(channel);
   connection->meta_bases = v1::MetaBaseService::NewStub(channel);
   connection->workers = v1::WorkerService::NewStub(channel);

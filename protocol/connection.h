@@ -9,6 +9,7 @@
 
 #include "absl/status/statusor.h"
 #include "base/digest.h"
+#include "faultgrid/v1/catalog.grpc.pb.h"
 #include "faultgrid/v1/services.grpc.pb.h"
 #include "protocol/endpoint.h"
 #include "protocol/status.h"
@@ -31,6 +32,7 @@ class Connection {
   std::string place;
   std::unique_ptr<v1::AdminService::Stub> admin;
   std::unique_ptr<v1::BlobService::Stub> blobs;
+  std::unique_ptr<v1::CatalogService::Stub> catalogs;
   std::unique_ptr<v1::JobService::Stub> jobs;
   std::unique_ptr<v1::MetaBaseService::Stub> meta_bases;
   std::unique_ptr<v1::WorkerService::Stub> workers;

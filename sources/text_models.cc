@@ -63,13 +63,14 @@ absl::Status DownloadModel(const std::string& repository, const std::string& net
   const fs::path folder = source.cache / repository;
   RETURN_IF_ERROR(MakeFolder(folder));
   const Descriptor lock(open(folder.c_str(), O_RDONLY | O_CLOEXEC));
-  if (!lock.valid() || flock(lock.number(), LOCK_EX) != 0) return FileError(folder, "lock it", errno);
+  if (!lock.valid() || flock(lock.number(), LOCK_EX) != 0)
+    return FileError(folder, "lock it", errno);
 
   Downloader downloader;
   const auto fetch = [&](const std::string& file) {
     const char* revision = repository == kPinnedRepository ? kPinnedRevision : "main";
-    Download download = {.url = downloader.UrlOf(
-                             source.hub, absl::StrCat(repository, "/resolve/", revision, "/", file)),
+    Download download = {.url = downloader.UrlOf(source.hub, absl::StrCat(repository, "/resolve/",
+                                                                          revision, "/", file)),
                          .sha256 = PinnedSha256(repository, file),
                          .destination = folder / file};
     if (Exists(download.destination)) return absl::OkStatus();

@@ -74,7 +74,9 @@ absl::Status Store::DeleteCatalog(absl::string_view name, uint64_t events) {
   ASSIGN_OR_RETURN(const auto lists, ParseUpwards<v1::Feedback>(
                                          ScanDown(ShownKey(name, ""), ShownKey(name, kEnd), kAll)));
   Changes changes;
-  const auto erase = [&](std::string key) { changes.entries_.emplace_back(std::move(key), std::nullopt); };
+  const auto erase = [&](std::string key) {
+    changes.entries_.emplace_back(std::move(key), std::nullopt);
+  };
   erase(RecordKey(name));
   for (uint64_t number = 0; number < events; ++number) erase(EventKey(name, number));
   for (const v1::Feedback& list : lists) erase(ShownKey(name, list.id()));

@@ -20,6 +20,11 @@ class DB;
 
 namespace faultgrid {
 
+namespace v1 {
+class CatalogEvent;
+class CatalogRecord;
+}  // namespace v1
+
 using JobId = uint64_t;
 
 // Changes that reach a store together or not at all.
@@ -34,6 +39,11 @@ class Changes {
   void DeleteJob(JobId id);
   void PutMetaBase(absl::string_view name, const v1::MetaBase& base);
   void DeleteMetaBase(absl::string_view name);
+  void PutCatalog(const v1::CatalogRecord& record);
+  // A catalog's events are numbered from 0, without gaps.
+  void AddCatalogEvent(absl::string_view name, uint64_t number, const v1::CatalogEvent& event);
+  // A list that a tester was shown, under its hexadecimal id.
+  void PutShownList(absl::string_view name, const v1::Feedback& list);
 
   bool empty() const { return entries_.empty(); }
 
@@ -78,6 +88,15 @@ class Store {
   absl::StatusOr<v1::MetaBase> GetMetaBase(absl::string_view name) const;
   // In alphabetical order.
   absl::StatusOr<std::vector<std::string>> MetaBaseNames() const;
+
+  absl::StatusOr<v1::CatalogRecord> GetCatalog(absl::string_view name) const;
+  // By name.
+  absl::StatusOr<std::vector<v1::CatalogRecord>> ListCatalogs() const;
+  // Oldest first.
+  absl::StatusOr<std::vector<v1::CatalogEvent>> CatalogEvents(absl::string_view name) const;
+  absl::StatusOr<v1::Feedback> GetShownList(absl::string_view name, absl::string_view id) const;
+  // Commits the removal of all that is kept of a catalog with so many events.
+  absl::Status DeleteCatalog(absl::string_view name, uint64_t events);
 
  private:
   explicit Store(std::unique_ptr<rocksdb::DB> db);

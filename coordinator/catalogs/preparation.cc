@@ -48,7 +48,8 @@ std::string AddBlob(std::string bytes, std::map<Digest, std::string>& blobs) {
 }  // namespace
 
 absl::Status Preparation::AttachStoredVectors() {
-  return record_.encoder() == EncoderName() ? Attach(record_.prepared().vectors()) : absl::OkStatus();
+  return record_.encoder() == EncoderName() ? Attach(record_.prepared().vectors())
+                                            : absl::OkStatus();
 }
 
 void Preparation::Outdate(Changes& changes) {
@@ -65,7 +66,8 @@ void Preparation::Keep(const v1::TextVectors& vectors, Changes& changes) {
 }
 
 bool Preparation::IsTrainingDue() const {
-  const size_t learned = std::max(record_.trained().feedback_size(), record_.training().feedback_size());
+  const size_t learned =
+      std::max(record_.trained().feedback_size(), record_.training().feedback_size());
   const size_t links = records_.stated_links().size() + learned;
   return records_.feedback().size() >= learned + std::max(kFeedbackPerTraining, links / 10);
 }
@@ -103,7 +105,8 @@ void Preparation::CancelJobs() {
 
 std::string Preparation::EncoderName() const {
   const std::string& model = records_.model().blob();
-  return model.empty() ? "" : absl::StrCat(EncodeAlgorithm(), " by ", absl::BytesToHexString(model));
+  return model.empty() ? ""
+                       : absl::StrCat(EncodeAlgorithm(), " by ", absl::BytesToHexString(model));
 }
 
 absl::Status Preparation::Attach(const google::protobuf::RepeatedPtrField<std::string>& blobs) {
@@ -170,9 +173,11 @@ absl::Status Preparation::SubmitJobs() {
   corpus.set_blob(AddBlob(content.SerializeAsString(), blobs));
   corpus.set_tests(tests.size());
   corpus.set_links(content.links_size());
-  if (!texts.encoded.texts().empty()) corpus.add_vectors(AddBlob(texts.encoded.SerializeAsString(), blobs));
+  if (!texts.encoded.texts().empty())
+    corpus.add_vectors(AddBlob(texts.encoded.SerializeAsString(), blobs));
   if (can_encode) AddShards(std::exchange(texts.plain, {}), corpus, blobs);
-  if (tests.size() > 0 && (corpus.blob() != record_.trained().corpus() || !corpus.shards().empty())) {
+  if (tests.size() > 0 &&
+      (corpus.blob() != record_.trained().corpus() || !corpus.shards().empty())) {
     v1::TrainingMark& mark = *record_.mutable_training();
     mark.set_corpus(corpus.blob());
     for (const v1::Feedback& one : records_.feedback()) mark.add_feedback(one.id());

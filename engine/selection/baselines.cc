@@ -126,8 +126,8 @@ std::vector<double> Baselines::NearestBugs(uint32_t bug, std::vector<double> cos
   std::vector<uint32_t> nearest(known_.size());
   std::iota(nearest.begin(), nearest.end(), 0);
   const auto count = static_cast<ptrdiff_t>(std::min(kNeighbours, nearest.size()));
-  std::ranges::partial_sort(nearest, nearest.begin() + count,
-                            {}, [&](uint32_t i) { return std::pair(-cosines[i], i); });
+  std::ranges::partial_sort(nearest, nearest.begin() + count, {},
+                            [&](uint32_t i) { return std::pair(-cosines[i], i); });
   std::vector<double> scores(corpus_.tests.size());
   for (const uint32_t i : std::span(nearest).first(count)) {
     for (const uint32_t test : training_.TestsOf(known_[i])) scores[test] += cosines[i];

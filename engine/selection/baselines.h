@@ -12,8 +12,8 @@
 
 namespace faultgrid {
 
-// The plain methods that the recommenders must beat; docs/tests-study.md defines them. They read an
-// item's summary, component and details as unstemmed ASCII words.
+// The plain methods that the recommenders must beat; docs/test-selection.md defines them. They read
+// an item's summary, component and details as unstemmed ASCII words.
 class Baselines {
  public:
   enum Method { kRandom, kPopular, kTfIdf, kBm25, kNearestBugs, kFusion, kMethods };

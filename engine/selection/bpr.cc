@@ -108,13 +108,16 @@ Bpr::NewBug Bpr::Place(const Query& query, std::span<const uint32_t> stored) con
   const auto shares = [&](uint32_t bug, std::string Item::* label) {
     return absl::EqualsIgnoreCase(corpus_.bugs[bug].*label, query.report.*label);
   };
-  for (const auto& [by_team, by_component] : {std::pair{true, true}, {false, true}, {true, false}}) {
-    if ((by_team && query.report.team.empty()) || (by_component && query.report.component.empty())) {
+  for (const auto& [by_team, by_component] :
+       {std::pair{true, true}, {false, true}, {true, false}}) {
+    if ((by_team && query.report.team.empty()) ||
+        (by_component && query.report.component.empty())) {
       continue;
     }
     std::vector<uint32_t> kin;
     for (const uint32_t bug : stored) {
-      if ((!by_team || shares(bug, &Item::team)) && (!by_component || shares(bug, &Item::component))) {
+      if ((!by_team || shares(bug, &Item::team)) &&
+          (!by_component || shares(bug, &Item::component))) {
         kin.push_back(bug);
       }
     }

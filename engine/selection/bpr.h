@@ -57,6 +57,7 @@ class Bpr {
   bool HasOwnWeights(uint32_t bug) const { return bugs_.contains(bug); }
   void SetBugWeights(uint32_t bug, Weights weights) { bugs_[bug] = std::move(weights); }
   std::span<float> TestWeights(uint32_t test) { return {&tests_[test * length_], length_}; }
+  const auto& own_bug_weights() const { return bugs_; }
   size_t length() const { return length_; }
 
  private:

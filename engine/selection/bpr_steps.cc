@@ -26,14 +26,15 @@ HWY_INLINE float Dot(const float* a, const float* b, size_t length) {
 
 // One pass over the vectors takes a step, measures the margin of the next, and fetches the negative
 // after that. The next negative is read after this one is written, as they may be the same.
-void Steps(float* bug, float* positive, std::span<float* const> negatives, size_t length) {
-  const auto keep = hn::Set(kTag, 1 - kBprRate * kBprRegularization);
+void Steps(float* bug, float* positive, std::span<float* const> negatives, size_t length,
+           float rate) {
+  const auto keep = hn::Set(kTag, 1 - rate * kBprRegularization);
   float margin = Dot(bug, positive, length) - Dot(bug, negatives.front(), length);
   for (size_t n = 0; n < negatives.size(); ++n) {
     float* negative = negatives[n];
     const float* next = negatives[HWY_MIN(n + 1, negatives.size() - 1)];
     const float* later = negatives[HWY_MIN(n + 2, negatives.size() - 1)];
-    const auto step = hn::Set(kTag, kBprRate / (1 + std::exp(margin)));
+    const auto step = hn::Set(kTag, rate / (1 + std::exp(margin)));
     auto sum = hn::Zero(kTag);
     for (size_t i = 0; i < length; i += kLanes) {
       hwy::Prefetch(later + i);
@@ -71,8 +72,9 @@ namespace faultgrid {
 HWY_EXPORT(Steps);
 HWY_EXPORT(Cosines);
 
-void TakeBprSteps(float* bug, float* positive, std::span<float* const> negatives, size_t length) {
-  if (!negatives.empty()) HWY_DYNAMIC_DISPATCH(Steps)(bug, positive, negatives, length);
+void TakeBprSteps(float* bug, float* positive, std::span<float* const> negatives, size_t length,
+                  float rate) {
+  if (!negatives.empty()) HWY_DYNAMIC_DISPATCH(Steps)(bug, positive, negatives, length, rate);
 }
 
 void MeasureCosines(const float* query, const float* table, size_t length,

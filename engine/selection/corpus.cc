@@ -10,6 +10,8 @@ Label LabelOf(const std::string& name) {
   return name.empty() ? 0 : TermOf(absl::AsciiStrToLower(name));
 }
 
-std::string TextToEncode(const Item& item) { return absl::StrCat(item.summary, "\n", item.details); }
+std::string TextToEncode(const Item& item) {
+  return absl::StrCat(item.summary, "\n", item.details);
+}
 
 }  // namespace faultgrid

@@ -11,7 +11,8 @@ LinkSplit SplitLinks(std::span<const Link> links, Protocol protocol, uint32_t fo
   // The first folds take a link more.
   const auto start_of = [&](size_t number) {
     const size_t size = links.size() / kLinkFolds;
-    return links.begin() + std::ptrdiff_t(number * size + std::min(number, links.size() % kLinkFolds));
+    return links.begin() +
+           std::ptrdiff_t(number * size + std::min(number, links.size() % kLinkFolds));
   };
   LinkSplit split{.held_out = {start_of(fold), start_of(fold + 1)}};
   if (protocol == Protocol::kNoTrain || split.held_out.empty()) return split;

@@ -69,7 +69,8 @@ std::vector<MethodScores> ScoreBaselines(const Corpus& corpus, const LinkSplit& 
 
 std::vector<MethodScores> ScoreAuto(const Corpus& corpus, const LinkSplit& split) {
   Scorecard card(corpus, split);
-  Signals signals(corpus);
+  const TestIndex index(corpus.tests);
+  Signals signals(corpus, index);
   const Mix mix = LearnMix(split.training, signals);
   for (const uint32_t bug : card.bugs()) {
     card.AddWithoutKnown("auto", bug, Combine(signals.Measure(Query::OfBug(corpus, bug)), mix));

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "engine/text/embeddings.cc"
@@ -71,19 +72,25 @@ void Embeddings::Set(size_t row, Embedding vector) {
 }
 
 void Embeddings::Set(size_t row, std::span<const float> vector) {
+  SetWithLength(row, vector,
+                std::sqrt(std::inner_product(vector.begin(), vector.end(), vector.begin(), 0.0)));
+}
+
+void Embeddings::SetDirection(size_t row, std::span<const float> vector) {
+  SetWithLength(row, vector, 1);
+}
+
+// The length is kept exactly, so the dot products of unit vectors are cosines.
+void Embeddings::SetWithLength(size_t row, std::span<const float> vector, double length) {
   float largest = 0;
   for (const float value : vector) largest = std::max(largest, std::abs(value));
+  if (!std::isnormal(largest)) return Set(row, Embedding());
   std::vector<int8_t> values((vector.size() + kBlock - 1) / kBlock * kBlock);
-  double squares = 0;
-  double rounded_squares = 0;
-  for (size_t i = 0; i < vector.size() && largest > 0; ++i) {
-    values[i] = static_cast<int8_t>(std::lround(vector[i] / largest * 127));
-    squares += vector[i] * vector[i];
-    rounded_squares += values[i] * values[i];
-  }
-  // The length is kept exactly, so the dot products of unit vectors are cosines.
-  const double scale = largest > 0 ? std::sqrt(squares / rounded_squares) : 0;
-  Set(row, Embedding{.values = values, .scale = static_cast<float>(scale)});
+  std::ranges::transform(vector, values.begin(), [largest](float value) {
+    return static_cast<int8_t>(value / largest * 127 + std::copysign(0.5F, value));
+  });
+  const int squares = std::inner_product(values.begin(), values.end(), values.begin(), 0);
+  Set(row, Embedding{.values = values, .scale = static_cast<float>(length / std::sqrt(squares))});
 }
 
 std::vector<float> Embeddings::Dots(Embedding query) const { return Scan(query, nullptr, rows()); }

@@ -40,12 +40,15 @@ class Embeddings {
   void Set(size_t row, Embedding vector);
   // Pads `vector` with zeros to a multiple of kBlock.
   void Set(size_t row, std::span<const float> vector);
+  // The same, at a length of 1.
+  void SetDirection(size_t row, std::span<const float> vector);
 
   // The dot product of `query` with each row, or with each of `rows`. 0 where either is missing.
   std::vector<float> Dots(Embedding query) const;
   std::vector<float> Dots(Embedding query, std::span<const uint32_t> rows) const;
 
  private:
+  void SetWithLength(size_t row, std::span<const float> vector, double length);
   std::vector<float> Scan(Embedding query, const uint32_t* rows, size_t count) const;
 
   size_t dimension_ = 0;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <cstdint>
 #include <span>
@@ -21,6 +22,13 @@ class Postings {
 
   // How many documents have the term.
   size_t Frequency(Term term) const { return ListOf(term).size(); }
+
+  // 0 if the document lacks the term. The documents must have been added in order.
+  Number Weight(Term term, uint32_t document) const {
+    const std::span<const Posting> list = ListOf(term);
+    const auto found = std::ranges::lower_bound(list, document, {}, &Posting::document);
+    return found != list.end() && found->document == document ? found->weight : 0;
+  }
 
   // Adds `factor` times the term's weight to each document's score.
   void Accumulate(Term term, Number factor, std::span<Number> scores) const {

@@ -19,11 +19,10 @@ constexpr size_t kMaxCachedWords = 200'000;
 constexpr size_t kMaxWordBytes = 64;
 
 constexpr auto kDropped = std::to_array<absl::string_view>(
-    {"a",    "an",  "and",  "are",  "as",    "at",   "be",    "been",  "but",    "by",
-     "can",  "for", "from", "has",  "have",  "if",   "in",    "into",  "is",     "it",
-     "its",  "of",  "on",   "or",   "should", "so",  "than",  "that",  "the",    "their",
-     "then", "there", "these", "this", "to",  "was", "were",  "when",  "which",  "will",
-     "with", "would"});
+    {"a",    "an",   "and",    "are",  "as",   "at",    "be",   "been",  "but",  "by",    "can",
+     "for",  "from", "has",    "have", "if",   "in",    "into", "is",    "it",   "its",   "of",
+     "on",   "or",   "should", "so",   "than", "that",  "the",  "their", "then", "there", "these",
+     "this", "to",   "was",    "were", "when", "which", "will", "with",  "would"});
 
 bool IsInWord(CharacterClass kind) {
   return kind == kLetter || kind == kCapital || kind == kDigit || kind == kIdeograph;

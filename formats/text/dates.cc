@@ -14,14 +14,16 @@ constexpr size_t kLongestDate = 48;
 
 // The commonest first. A space stands for any number of them, or none.
 std::vector<std::string> Patterns(DayOrder order) {
-  std::vector<std::string> days = {"%E4Y-%m-%d", "%E4Y/%m/%d", "%E4Y.%m.%d", "%a, %d %b %E4Y",
-                                   "%b %d, %E4Y", "%b %d %E4Y"};
+  std::vector<std::string> days = {"%E4Y-%m-%d",     "%E4Y/%m/%d",  "%E4Y.%m.%d",
+                                   "%a, %d %b %E4Y", "%b %d, %E4Y", "%b %d %E4Y"};
   for (const char* year : {"%E4Y", "%y"}) {
-    for (const char* mark : {"/", "-", " "}) days.push_back(absl::StrCat("%d", mark, "%b", mark, year));
+    for (const char* mark : {"/", "-", " "})
+      days.push_back(absl::StrCat("%d", mark, "%b", mark, year));
     days.push_back(absl::StrCat("%d.%m.", year));
     for (const char* mark : {"/", "-"}) {
       const bool day_first = order == DayOrder::kDayFirst;
-      days.push_back(absl::StrCat(day_first ? "%d" : "%m", mark, day_first ? "%m" : "%d", mark, year));
+      days.push_back(
+          absl::StrCat(day_first ? "%d" : "%m", mark, day_first ? "%m" : "%d", mark, year));
     }
   }
   std::vector<std::string> patterns;
@@ -57,7 +59,8 @@ std::optional<int64_t> ParseDate(absl::string_view text, DayOrder order) {
 }
 
 std::string FormatDate(int64_t seconds) {
-  return absl::FormatTime("%Y-%m-%dT%H:%M:%SZ", absl::FromUnixSeconds(seconds), absl::UTCTimeZone());
+  return absl::FormatTime("%Y-%m-%dT%H:%M:%SZ", absl::FromUnixSeconds(seconds),
+                          absl::UTCTimeZone());
 }
 
 }  // namespace faultgrid
