@@ -55,8 +55,8 @@ void Records::DropVectors() {
   tests_.DropVectors();
 }
 
-std::vector<Link> Records::Links() const {
-  std::vector<Link> links;
+std::vector<TestLink> Records::Links() const {
+  std::vector<TestLink> links;
   for (const v1::Link& link : links_) {
     const auto bug = bugs_.Find(link.bug());
     const auto test = tests_.Find(link.test());
@@ -68,7 +68,7 @@ std::vector<Link> Records::Links() const {
     if (!bug) continue;
     for (const uint32_t test : TestRows(one.relevant())) links.push_back({*bug, test, one.time()});
   }
-  std::ranges::stable_sort(links, {}, &Link::time);
+  std::ranges::stable_sort(links, {}, &TestLink::time);
   return links;
 }
 
@@ -93,7 +93,7 @@ v1::CatalogContent Records::Content() const {
 v1::CatalogContent Records::TrainingContent(bool with_unlinked_bugs) const {
   v1::CatalogContent content;
   std::vector<bool> wanted(bugs_.size(), with_unlinked_bugs);
-  for (const Link& link : Links()) {
+  for (const TestLink& link : Links()) {
     wanted[link.bug] = true;
     v1::Link& message = *content.add_links();
     message.set_bug(bugs_[link.bug].key);

@@ -34,7 +34,7 @@ class Records {
   const std::vector<v1::Feedback>& feedback() const { return feedback_; }
 
   // The stated links and those of the feedback, in the order of time.
-  std::vector<Link> Links() const;
+  std::vector<TestLink> Links() const;
   // The rows of those of the keys that name a test.
   std::vector<uint32_t> TestRows(const google::protobuf::RepeatedPtrField<std::string>& keys) const;
 

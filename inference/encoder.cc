@@ -30,7 +30,7 @@ absl::StatusOr<std::unique_ptr<Encoder>> Encoder::Load(const std::string& model,
       .max_tokens = message.max_tokens()};
   ASSIGN_OR_RETURN(WordPieces pieces, WordPieces::Make(std::move(settings)));
   ASSIGN_OR_RETURN(const std::string onnx, get_blob(message.network()));
-  ASSIGN_OR_RETURN(std::unique_ptr<Network> network, Network::Load(onnx));
+  ASSIGN_OR_RETURN(std::unique_ptr<Transformer> network, Transformer::Load(onnx));
   std::unique_ptr<Encoder> encoder(
       new Encoder(std::move(pieces), std::move(network), message.pool_first_token()));
   // A network of another kind shows only when it runs.
@@ -39,7 +39,7 @@ absl::StatusOr<std::unique_ptr<Encoder>> Encoder::Load(const std::string& model,
 }
 
 absl::StatusOr<std::vector<float>> Encoder::Encode(absl::string_view text) const {
-  ASSIGN_OR_RETURN(const Network::Output output, network_->Run(Tokenize(text)));
+  ASSIGN_OR_RETURN(const Transformer::Output output, network_->Run(Tokenize(text)));
   // The sum has the direction of the mean.
   std::vector<float> vector(output.dimension);
   const size_t end = pool_first_token_ ? output.dimension : output.vectors.size();

@@ -12,7 +12,7 @@
 #include "absl/status/statusor.h"
 #include "absl/synchronization/mutex.h"
 #include "engine/text/word_pieces.h"
-#include "inference/network.h"
+#include "inference/transformer.h"
 
 namespace faultgrid {
 
@@ -30,13 +30,13 @@ class Encoder {
   absl::StatusOr<std::vector<float>> Encode(absl::string_view text) const;
 
  private:
-  Encoder(WordPieces pieces, std::unique_ptr<Network> network, bool pool_first_token)
+  Encoder(WordPieces pieces, std::unique_ptr<Transformer> network, bool pool_first_token)
       : pieces_(std::move(pieces)),
         network_(std::move(network)),
         pool_first_token_(pool_first_token) {}
 
   const WordPieces pieces_;
-  const std::unique_ptr<Network> network_;
+  const std::unique_ptr<Transformer> network_;
   const bool pool_first_token_;
 };
 

@@ -9,7 +9,7 @@
 #include "absl/strings/str_cat.h"
 #include "base/messages.h"
 #include "base/status_macros.h"
-#include "inference/network.h"
+#include "inference/transformer.h"
 #include "protocol/selection_algorithms.h"
 #include "system/secret.h"
 

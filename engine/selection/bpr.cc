@@ -56,7 +56,7 @@ Bpr::Bpr(const Corpus& corpus, BprStart start, uint64_t seed)
   }
 }
 
-void Bpr::Train(std::span<const Link> links, int epochs, absl::FunctionRef<void(int)> after_epoch) {
+void Bpr::Train(std::span<const TestLink> links, int epochs, absl::FunctionRef<void(int)> after_epoch) {
   struct Example {
     float* bug;
     uint32_t test;
@@ -65,7 +65,7 @@ void Bpr::Train(std::span<const Link> links, int epochs, absl::FunctionRef<void(
   };
   const LinkIndex index(corpus_.tests.size(), links);
   std::vector<Example> examples;
-  for (const Link& link : links) {
+  for (const TestLink& link : links) {
     const std::span<const uint32_t> known = index.TestsOf(link.bug);
     const auto rule = sampler_.RuleFor(corpus_.bugs[link.bug], link.test, known);
     if (rule.possible) examples.push_back({OwnWeights(link.bug), link.test, known, rule});
@@ -97,7 +97,7 @@ void Bpr::Update(uint32_t bug, std::span<const uint32_t> positives,
   }
 }
 
-Bpr::NewBug Bpr::Place(const Query& query, std::span<const uint32_t> stored) const {
+Bpr::NewBug Bpr::Place(const BugQuery& query, std::span<const uint32_t> stored) const {
   const std::vector<float> cosines = corpus_.bug_vectors.Dots(query.vector, stored);
   if (const auto best = std::ranges::max_element(cosines);
       best != cosines.end() && *best > kSimilarBug) {

@@ -37,7 +37,7 @@ class Bpr {
   Bpr(const Corpus& corpus, BprStart start, uint64_t seed);
 
   // Calls `after_epoch` with the number of epochs done, so one run serves every count.
-  void Train(std::span<const Link> links, int epochs, absl::FunctionRef<void(int)> after_epoch);
+  void Train(std::span<const TestLink> links, int epochs, absl::FunctionRef<void(int)> after_epoch);
 
   // The instant update: sets each of `positives` against all of `negatives`, or without any,
   // against drawn ones. The two have no test in common.
@@ -47,7 +47,7 @@ class Bpr {
   // The weights of the nearest of the `stored` bugs, if its embedding's cosine is above 0.5. Else
   // the mean weights of those with the report's team and component, or failing that its component,
   // or its team. Else the report's own embedding.
-  NewBug Place(const Query& query, std::span<const uint32_t> stored) const;
+  NewBug Place(const BugQuery& query, std::span<const uint32_t> stored) const;
 
   // The cosine of each test's weights with these.
   std::vector<float> Scores(const Weights& bug) const;

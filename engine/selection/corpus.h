@@ -25,7 +25,7 @@ struct Item {
 };
 
 // The rows of a bug and of a test that is relevant to it, and when that became known.
-struct Link {
+struct TestLink {
   uint32_t bug = 0;
   uint32_t test = 0;
   int64_t time = 0;
@@ -40,13 +40,13 @@ struct Corpus {
 };
 
 // A report to find tests for.
-struct Query {
+struct BugQuery {
   const Item& report;
   Embedding vector;
   // Its row, if it is a stored bug.
   std::optional<uint32_t> bug;
 
-  static Query OfBug(const Corpus& corpus, uint32_t bug) {
+  static BugQuery OfBug(const Corpus& corpus, uint32_t bug) {
     return {.report = corpus.bugs[bug], .vector = corpus.bug_vectors[bug], .bug = bug};
   }
 };

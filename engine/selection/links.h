@@ -13,12 +13,12 @@ namespace faultgrid {
 // Links, by bug and by test.
 class LinkIndex {
  public:
-  explicit LinkIndex(size_t tests, std::span<const Link> links = {}) : links_of_test_(tests) {
-    for (const Link& link : links) Add(link);
+  explicit LinkIndex(size_t tests, std::span<const TestLink> links = {}) : links_of_test_(tests) {
+    for (const TestLink& link : links) Add(link);
   }
 
   // Returns whether the pair is new.
-  bool Add(const Link& link) {
+  bool Add(const TestLink& link) {
     ++links_of_test_[link.test];
     std::vector<uint32_t>& tests = tests_of_bug_[link.bug];
     if (tests.empty()) bugs_.push_back(link.bug);

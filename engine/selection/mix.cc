@@ -37,7 +37,7 @@ struct Lesson {
   VectorXd target = VectorXd::Zero(Signal::kCount);
 };
 
-Lesson MakeLesson(const Evidence& evidence, std::span<const uint32_t> relevant, Random& random) {
+Lesson MakeLesson(const TestEvidence& evidence, std::span<const uint32_t> relevant, Random& random) {
   std::vector<float> scores = Combine(evidence, PriorMix(evidence.has_embeddings));
   std::vector<uint32_t> tests(relevant.begin(), relevant.end());
   for (const uint32_t test : relevant) scores[test] = kExcluded;
@@ -149,14 +149,14 @@ Mix PriorMix(bool for_embeddings) {
   return mix;
 }
 
-Mix LearnMix(std::span<const Link> links, Signals& signals) {
+Mix LearnMix(std::span<const TestLink> links, Signals& signals) {
   const LinkIndex all(signals.corpus().tests.size(), links);
   std::vector<Lesson> lessons;
   Random random(0);
-  for (const Link& link : links) {
+  for (const TestLink& link : links) {
     const size_t bugs_left = all.bugs().size() - signals.links().bugs().size();
     if (bugs_left <= kMaxBugs && signals.links().TestsOf(link.bug).empty()) {
-      const Evidence evidence = signals.Measure(Query::OfBug(signals.corpus(), link.bug));
+      const TestEvidence evidence = signals.Measure(BugQuery::OfBug(signals.corpus(), link.bug));
       if (evidence.has_embeddings == signals.has_embeddings()) {
         lessons.push_back(MakeLesson(evidence, all.TestsOf(link.bug), random));
       }
@@ -166,7 +166,7 @@ Mix LearnMix(std::span<const Link> links, Signals& signals) {
   return Fit(lessons, PriorMix(signals.has_embeddings()));
 }
 
-std::vector<float> Combine(const Evidence& evidence, const Mix& mix) {
+std::vector<float> Combine(const TestEvidence& evidence, const Mix& mix) {
   const bool fits = mix.for_embeddings == evidence.has_embeddings;
   const auto weights = (fits ? mix : PriorMix(evidence.has_embeddings)).weights;
   std::vector<float> scores(evidence.signals[0].size());

@@ -22,10 +22,10 @@ Mix PriorMix(bool for_embeddings);
 // Replays `links`, which are in the order of time, into `signals`. Each bug is measured just before
 // its first link, as a new report would be. Returns the mix that ranks those bugs' tests best, held
 // near the prior one as far as they leave a doubt.
-Mix LearnMix(std::span<const Link> links, Signals& signals);
+Mix LearnMix(std::span<const TestLink> links, Signals& signals);
 
 // Each test's weighted sum. Takes the prior mix if `mix` is for another kind of evidence.
-std::vector<float> Combine(const Evidence& evidence, const Mix& mix);
+std::vector<float> Combine(const TestEvidence& evidence, const Mix& mix);
 
 // Turns weighted sums into chances that add up to 1.
 void Softmax(std::span<float> scores);

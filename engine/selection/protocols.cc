@@ -7,7 +7,7 @@
 
 namespace faultgrid {
 
-LinkSplit SplitLinks(std::span<const Link> links, Protocol protocol, uint32_t fold) {
+LinkSplit SplitLinks(std::span<const TestLink> links, Protocol protocol, uint32_t fold) {
   // The first folds take a link more.
   const auto start_of = [&](size_t number) {
     const size_t size = links.size() / kLinkFolds;
@@ -22,10 +22,10 @@ LinkSplit SplitLinks(std::span<const Link> links, Protocol protocol, uint32_t fo
     return split;
   }
   const int64_t now = split.held_out.front().time;
-  std::erase_if(split.training, [&](const Link& link) { return link.time >= now; });
+  std::erase_if(split.training, [&](const TestLink& link) { return link.time >= now; });
   absl::flat_hash_set<uint32_t> seen;
-  for (const Link& link : split.training) seen.insert(link.bug);
-  std::erase_if(split.held_out, [&](const Link& link) { return seen.contains(link.bug); });
+  for (const TestLink& link : split.training) seen.insert(link.bug);
+  std::erase_if(split.held_out, [&](const TestLink& link) { return seen.contains(link.bug); });
   return split;
 }
 

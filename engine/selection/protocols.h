@@ -27,12 +27,12 @@ inline constexpr std::array<absl::string_view, 4> kProtocolNames = {"forward", "
 inline constexpr uint32_t kLinkFolds = 10;
 
 struct LinkSplit {
-  std::vector<Link> training;
-  std::vector<Link> held_out;
+  std::vector<TestLink> training;
+  std::vector<TestLink> held_out;
 };
 
 // `links` are in the order of time, and the folds are contiguous in it.
-LinkSplit SplitLinks(std::span<const Link> links, Protocol protocol, uint32_t fold);
+LinkSplit SplitLinks(std::span<const TestLink> links, Protocol protocol, uint32_t fold);
 
 inline constexpr std::array<size_t, 5> kCutoffs = {10, 20, 30, 40, 50};
 

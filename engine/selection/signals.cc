@@ -53,7 +53,7 @@ std::vector<float> ByTest(std::vector<float> by_group, const TestIndex& index) {
 }
 
 // The tests that lead by a rough score, with shares that add up to 1.
-std::vector<float> SharesOfBestMatches(const std::vector<float>& words, const Evidence& evidence) {
+std::vector<float> SharesOfBestMatches(const std::vector<float>& words, const TestEvidence& evidence) {
   const auto& signals = evidence.signals;
   std::vector<float> rough(words.size());
   for (size_t i = 0; i < rough.size(); ++i) {
@@ -75,7 +75,7 @@ Signals::Signals(const Corpus& corpus, const TestIndex& index)
   if (corpus.test_vectors.Count() == index.size()) bpr_.emplace(corpus.test_vectors);
 }
 
-void Signals::Add(const Link& link) {
+void Signals::Add(const TestLink& link) {
   const Item& bug = corpus_.bugs[link.bug];
   if (links_.TestsOf(link.bug).empty()) {
     // Rarity among the bugs keeps changing, so it goes into the queries. This is among the tests.
@@ -97,8 +97,8 @@ void Signals::Add(const Link& link) {
   if (bpr_) bpr_->Learn(corpus_.bug_vectors[link.bug], link.test, links_.TestsOf(link.bug));
 }
 
-Evidence Signals::Measure(const Query& query) {
-  Evidence evidence{.has_embeddings = query.vector && has_embeddings()};
+TestEvidence Signals::Measure(const BugQuery& query) {
+  TestEvidence evidence{.has_embeddings = query.vector && has_embeddings()};
   auto& signals = evidence.signals;
   signals.fill(std::vector<float>(index_.size()));
   if (index_.size() == 0) return evidence;
@@ -117,7 +117,7 @@ Evidence Signals::Measure(const Query& query) {
   return evidence;
 }
 
-std::vector<float> Signals::MeasureTexts(const Wording& wording, Evidence& evidence) const {
+std::vector<float> Signals::MeasureTexts(const Wording& wording, TestEvidence& evidence) const {
   auto& signals = evidence.signals;
   // What most reports say, such as "steps to reproduce", counts for little.
   const size_t bugs = links_.bugs().size();
@@ -153,7 +153,7 @@ std::vector<float> Signals::MeasureTexts(const Wording& wording, Evidence& evide
   return words;
 }
 
-std::vector<float> Signals::MeasureSimilarBugs(const Wording& wording, Evidence& evidence) const {
+std::vector<float> Signals::MeasureSimilarBugs(const Wording& wording, TestEvidence& evidence) const {
   const std::span<const uint32_t> bugs = links_.bugs();
   std::vector<float> cosines(bugs.size());
   const auto rarity = [&](Term term) { return Rarity(bug_terms_.Frequency(term), bugs.size()); };
@@ -180,7 +180,7 @@ std::vector<float> Signals::MeasureSimilarBugs(const Wording& wording, Evidence&
   return votes;
 }
 
-void Signals::MeasureLabels(const Item& report, const Wording& wording, Evidence& evidence) const {
+void Signals::MeasureLabels(const Item& report, const Wording& wording, TestEvidence& evidence) const {
   auto& signals = evidence.signals;
   if (const Label team = LabelOf(report.team); team != 0) {
     std::ranges::transform(index_.teams, signals[Signal::kSameTeam].begin(),
@@ -211,7 +211,7 @@ void Signals::MeasureLabels(const Item& report, const Wording& wording, Evidence
   signals[Signal::kComponentHistory] = ByTest(std::move(of_group), index_);
 }
 
-void Signals::MeasureHistory(Evidence& evidence) const {
+void Signals::MeasureHistory(TestEvidence& evidence) const {
   for (size_t test = 0; test < index_.size(); ++test) {
     const auto links = static_cast<float>(links_.links_of_test()[test]);
     if (links == 0) {

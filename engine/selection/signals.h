@@ -45,7 +45,7 @@ struct Signal {
   };
 };
 
-struct Evidence {
+struct TestEvidence {
   struct SimilarBug {
     uint32_t bug;
     // A cosine of words.
@@ -67,9 +67,9 @@ class Signals {
   Signals(const Corpus& corpus, const TestIndex& index);
 
   // In the order of time.
-  void Add(const Link& link);
+  void Add(const TestLink& link);
 
-  Evidence Measure(const Query& query);
+  TestEvidence Measure(const BugQuery& query);
 
   const Corpus& corpus() const { return corpus_; }
   const LinkIndex& links() const { return links_; }
@@ -78,11 +78,11 @@ class Signals {
 
  private:
   // Returns BM25, with 1 for the best test.
-  std::vector<float> MeasureTexts(const Wording& wording, Evidence& evidence) const;
+  std::vector<float> MeasureTexts(const Wording& wording, TestEvidence& evidence) const;
   // Returns the share that each test has of the similar bugs' votes.
-  std::vector<float> MeasureSimilarBugs(const Wording& wording, Evidence& evidence) const;
-  void MeasureLabels(const Item& report, const Wording& wording, Evidence& evidence) const;
-  void MeasureHistory(Evidence& evidence) const;
+  std::vector<float> MeasureSimilarBugs(const Wording& wording, TestEvidence& evidence) const;
+  void MeasureLabels(const Item& report, const Wording& wording, TestEvidence& evidence) const;
+  void MeasureHistory(TestEvidence& evidence) const;
   // Each test's cosines with the tests that have a share, weighted by those shares.
   std::vector<float> Likeness(const std::vector<float>& shares) const;
 

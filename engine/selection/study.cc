@@ -16,7 +16,7 @@ class Scorecard {
  public:
   Scorecard(const Corpus& corpus, const LinkSplit& split)
       : training_(corpus.tests.size(), split.training) {
-    for (const Link& link : split.held_out) held_out_[link.bug].push_back(link.test);
+    for (const TestLink& link : split.held_out) held_out_[link.bug].push_back(link.test);
     for (const auto& [bug, tests] : held_out_) bugs_.push_back(bug);
   }
 
@@ -73,7 +73,7 @@ std::vector<MethodScores> ScoreAuto(const Corpus& corpus, const LinkSplit& split
   Signals signals(corpus, index);
   const Mix mix = LearnMix(split.training, signals);
   for (const uint32_t bug : card.bugs()) {
-    card.AddWithoutKnown("auto", bug, Combine(signals.Measure(Query::OfBug(corpus, bug)), mix));
+    card.AddWithoutKnown("auto", bug, Combine(signals.Measure(BugQuery::OfBug(corpus, bug)), mix));
   }
   return std::move(card).Finish();
 }
@@ -86,7 +86,7 @@ std::vector<MethodScores> ScoreBpr(const Corpus& corpus, const LinkSplit& split,
     const Bpr::Weights weights =
         bpr.HasOwnWeights(bug)
             ? bpr.BugWeights(bug)
-            : bpr.Place(Query::OfBug(corpus, bug), card.training().bugs()).weights;
+            : bpr.Place(BugQuery::OfBug(corpus, bug), card.training().bugs()).weights;
     card.AddWithoutKnown("bpr", bug, bpr.Scores(weights));
   }
   return std::move(card).Finish();

@@ -1,4 +1,4 @@
-#include "inference/network.h"
+#include "inference/transformer.h"
 
 #ifndef FAULTGRID_ONNXRUNTIME_PATH
 
@@ -9,7 +9,7 @@ absl::Status FindRuntime() {
       "this faultgrid was built without ONNX Runtime (`make` sets it up where it can)");
 }
 
-absl::StatusOr<std::unique_ptr<Network>> Network::Load(absl::string_view /*onnx*/) {
+absl::StatusOr<std::unique_ptr<Transformer>> Transformer::Load(absl::string_view /*onnx*/) {
   return FindRuntime();
 }
 
@@ -67,9 +67,9 @@ Ort::SessionOptions SessionOptions() {
   return options;
 }
 
-class OnnxNetwork final : public Network {
+class OnnxTransformer final : public Transformer {
  public:
-  OnnxNetwork(Ort::Env& environment, absl::string_view onnx)
+  OnnxTransformer(Ort::Env& environment, absl::string_view onnx)
       : session_(environment, onnx.data(), onnx.size(), SessionOptions()) {
     const Ort::AllocatorWithDefaultOptions allocator;
     for (size_t i = 0; i < session_.GetInputCount(); ++i) {
@@ -121,7 +121,7 @@ absl::Status FindRuntime() {
       "ONNX Runtime is not at ", RuntimePath(), " (FAULTGRID_ONNXRUNTIME names another place)"));
 }
 
-absl::StatusOr<std::unique_ptr<Network>> Network::Load(absl::string_view onnx) try {
+absl::StatusOr<std::unique_ptr<Transformer>> Transformer::Load(absl::string_view onnx) try {
   static const absl::StatusOr<Ort::Env*> environment = LoadRuntime();
   RETURN_IF_ERROR(environment.status());
   // This key makes the runtime read weights from a path, and no client may name one.
@@ -129,7 +129,7 @@ absl::StatusOr<std::unique_ptr<Network>> Network::Load(absl::string_view onnx) t
     return absl::InvalidArgumentError(
         "the text model keeps its weights in other files; export it as a single ONNX file");
   }
-  return std::make_unique<OnnxNetwork>(**environment, onnx);
+  return std::make_unique<OnnxTransformer>(**environment, onnx);
 } catch (const Ort::Exception& error) {
   return absl::InvalidArgumentError(absl::StrCat("cannot load the text model: ", error.what()));
 }

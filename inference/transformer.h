@@ -19,7 +19,7 @@ absl::Status FindRuntime();
 
 // A transformer that gives a vector for each token. Any thread may run it, and a run uses only that
 // thread.
-class Network {
+class Transformer {
  public:
   struct Output {
     size_t dimension;
@@ -28,8 +28,8 @@ class Network {
   };
 
   // InvalidArgument if the bytes are no such network in ONNX format.
-  static absl::StatusOr<std::unique_ptr<Network>> Load(absl::string_view onnx);
-  virtual ~Network() = default;
+  static absl::StatusOr<std::unique_ptr<Transformer>> Load(absl::string_view onnx);
+  virtual ~Transformer() = default;
 
   virtual absl::StatusOr<Output> Run(std::span<const int64_t> tokens) const = 0;
 };

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "catalog/records.h"
+
+// Checks the requests about single bugs, and finds the events that they come to.
+
+namespace faultgrid {
+
+// The longest list of tests that feedback can name or answer.
+inline constexpr int kMaxFeedbackTests = 1000;
+
+// A stored bug, or a new report.
+struct NamedBug {
+  Item item;
+  std::optional<uint32_t> row;
+};
+
+// A key alone names a stored bug, and anything with a text is a new report.
+absl::StatusOr<NamedBug> ResolveBug(const Records& records, const v1::Item& message);
+
+// Fills `event` with the feedback, and with its bug if that is new. A report whose text is that of
+// a stored bug counts as that bug. `spare_key` is for a new one that brings no key.
+absl::Status PlanFeedback(const Records& records, const v1::GiveFeedbackRequest& request,
+                          std::string spare_key, v1::CatalogEvent& event);
+
+// Fills `event` so that it cancels `feedback`. With `bug_came_along`, the bug goes too, unless
+// anything else has come to name it.
+void PlanCancellation(const Records& records, const v1::Feedback& feedback, bool bug_came_along,
+                      v1::CatalogEvent& event);
+
+}  // namespace faultgrid
