@@ -48,7 +48,7 @@ faultgrid_layer(storage USES base system
   PRIVATE PkgConfig::RocksDB)
 faultgrid_layer(worker USES base system engine inference catalog protocol
   PUBLIC absl::synchronization)
-faultgrid_layer(coordinator USES base system engine inference catalog protocol storage
+faultgrid_layer(coordinator USES base system engine formats inference catalog protocol storage
   PUBLIC absl::btree absl::synchronization
   PRIVATE OpenSSL::Crypto)
 faultgrid_layer(client USES base system engine examples formats sources inference catalog protocol

@@ -34,7 +34,8 @@ std::string WriteCatalogFile(const v1::CatalogContent& content, RecordKind kind)
 // Such a cell is written with one apostrophe more, and read with one less.
 inline bool LooksLikeFormula(absl::string_view text) {
   const size_t start = text.find_first_not_of('\'');
-  return start != absl::string_view::npos && absl::string_view("=+-@").find(text[start]) != absl::string_view::npos;
+  return start != absl::string_view::npos &&
+         absl::string_view("=+-@").find(text[start]) != absl::string_view::npos;
 }
 
 }  // namespace faultgrid

@@ -21,21 +21,25 @@ namespace {
 
 // As NameKey spells them, the preferred one first.
 using Names = absl::Span<const absl::string_view>;
-constexpr absl::string_view kKey[] = {"key", "issuekey", "testkey", "bugkey", "testcasekey", "id", "issueid",
-                                      "testid", "bugid", "testcaseid", "bug", "test"};
+constexpr absl::string_view kKey[] = {"key",         "issuekey",   "testkey", "bugkey",
+                                      "testcasekey", "id",         "issueid", "testid",
+                                      "bugid",       "testcaseid", "bug",     "test"};
 constexpr absl::string_view kTeam[] = {"team"};
 constexpr absl::string_view kComponent[] = {"component", "components", "component/s"};
 constexpr absl::string_view kSummary[] = {"summary", "title", "name"};
 // All of these that a file has are joined.
-constexpr absl::string_view kDetails[] = {"description", "details", "preconditions", "precondition",
-    "steps", "teststeps", "stepstoreproduce", "action", "data", "expectedresult", "expectedresults", "expected"};
+constexpr absl::string_view kDetails[] = {"description",      "details",         "preconditions",
+                                          "precondition",     "steps",           "teststeps",
+                                          "stepstoreproduce", "action",          "data",
+                                          "expectedresult",   "expectedresults", "expected"};
 constexpr absl::string_view kTime[] = {"timestamp", "created", "createdat", "time", "date"};
 constexpr absl::string_view kBug[] = {"bug", "bugkey", "bugid"};
 constexpr absl::string_view kTest[] = {"test", "testkey", "testid", "testcase"};
 
 template <typename Cells>
 bool HasAny(const Cells& header, Names names) {
-  return std::ranges::any_of(header, [&](absl::string_view cell) { return std::ranges::count(names, NameKey(cell)) > 0; });
+  return std::ranges::any_of(
+      header, [&](absl::string_view cell) { return std::ranges::count(names, NameKey(cell)) > 0; });
 }
 
 bool IsHeader(std::span<const absl::string_view> cells) {
@@ -49,7 +53,8 @@ class CatalogTable {
   using Column = std::optional<size_t>;
   using Dates = std::vector<std::optional<int64_t>>;
 
-  CatalogTable(const RawTable& table, std::optional<DayOrder> day_order) : table_(table), day_order_(day_order) {
+  CatalogTable(const RawTable& table, std::optional<DayOrder> day_order)
+      : table_(table), day_order_(day_order) {
     for (const RawColumn& column : table.columns) untaken_.push_back(NameKey(column.name));
   }
 
@@ -71,7 +76,9 @@ class CatalogTable {
     return std::string(cell.substr(absl::StartsWith(cell, "'") && LooksLikeFormula(cell) ? 1 : 0));
   }
 
-  std::string Origin(size_t row) const { return absl::StrCat(Printable(table_.file_name), ":", table_.lines[row]); }
+  std::string Origin(size_t row) const {
+    return absl::StrCat(Printable(table_.file_name), ":", table_.lines[row]);
+  }
 
   absl::StatusOr<Dates> TakeDates() {
     const Column column = Take(kTime);
@@ -143,7 +150,8 @@ absl::Status ReadItems(CatalogTable& table, google::protobuf::RepeatedPtrField<v
     if (dates[row]) item.set_created(*dates[row]);
     for (const size_t column : details) {
       const std::string part = table.Text(column, row);
-      absl::StrAppend(item.mutable_details(), item.details().empty() || part.empty() ? "" : "\n", part);
+      absl::StrAppend(item.mutable_details(), item.details().empty() || part.empty() ? "" : "\n",
+                      part);
     }
   }
   return absl::OkStatus();
@@ -181,7 +189,8 @@ absl::Status ReadFeedback(CatalogTable& table, v1::CatalogContent& content) {
     for (const auto& [column, keys] : {std::pair(relevant, one.mutable_relevant()),
                                        {irrelevant, one.mutable_irrelevant()},
                                        {shown, one.mutable_shown()}}) {
-      const std::vector<std::string> lines = absl::StrSplit(table.Text(column, row), '\n', absl::SkipWhitespace());
+      const std::vector<std::string> lines =
+          absl::StrSplit(table.Text(column, row), '\n', absl::SkipWhitespace());
       keys->Add(lines.begin(), lines.end());
     }
   }
@@ -196,7 +205,8 @@ std::optional<RecordKind> KindOf(const CatalogTable& table, const std::string& f
     // "latest" says nothing of tests.
     const std::vector<std::string> parts = absl::StrSplit(name, absl::ByAnyChar(" -_.()"));
     return std::ranges::any_of(words, [&](absl::string_view word) {
-      return std::ranges::any_of(parts, [&](const std::string& part) { return absl::StartsWith(part, word); });
+      return std::ranges::any_of(
+          parts, [&](const std::string& part) { return absl::StartsWith(part, word); });
     });
   };
   const bool says_bugs = says({"bug", "issue", "defect"});

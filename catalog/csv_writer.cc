@@ -32,7 +32,8 @@ std::string WriteCatalogFile(const v1::CatalogContent& content, RecordKind kind)
     return csv;
   }
   if (kind == RecordKind::kFeedback) {
-    std::string csv = Record({"id", "timestamp", "author", "bug", "relevant", "irrelevant", "shown"});
+    std::string csv =
+        Record({"id", "timestamp", "author", "bug", "relevant", "irrelevant", "shown"});
     for (const v1::Feedback& one : content.feedback()) {
       csv += Record({one.id(), FormatDate(one.time()), one.author(), one.bug(),
                      absl::StrJoin(one.relevant(), "\n"), absl::StrJoin(one.irrelevant(), "\n"),
@@ -41,7 +42,8 @@ std::string WriteCatalogFile(const v1::CatalogContent& content, RecordKind kind)
     return csv;
   }
   const bool bugs = kind == RecordKind::kBugs;
-  std::string csv = Record({"key", "team", "component", "summary", bugs ? "description" : "steps", "created"});
+  std::string csv =
+      Record({"key", "team", "component", "summary", bugs ? "description" : "steps", "created"});
   for (const v1::Item& item : bugs ? content.bugs() : content.tests()) {
     csv += Record({item.key(), item.team(), item.component(), item.summary(), item.details(),
                    item.has_created() ? FormatDate(item.created()) : ""});

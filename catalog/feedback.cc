@@ -40,7 +40,8 @@ absl::Status PlanFeedback(const Records& records, const v1::GiveFeedbackRequest&
                           std::string spare_key, v1::CatalogEvent& event) {
   v1::Feedback feedback;
   RETURN_IF_ERROR(SpellTests(records.tests(), request.relevant(), *feedback.mutable_relevant()));
-  RETURN_IF_ERROR(SpellTests(records.tests(), request.irrelevant(), *feedback.mutable_irrelevant()));
+  RETURN_IF_ERROR(
+      SpellTests(records.tests(), request.irrelevant(), *feedback.mutable_irrelevant()));
   RETURN_IF_ERROR(SpellTests(records.tests(), request.shown(), *feedback.mutable_shown()));
   for (const std::string& test : feedback.relevant()) {
     if (std::ranges::count(feedback.irrelevant(), test) == 0) continue;
@@ -53,8 +54,9 @@ absl::Status PlanFeedback(const Records& records, const v1::GiveFeedbackRequest&
   const TextId text = IdOfText(TextToEncode(bug.item));
   if (!bug.row) bug.row = bug.item.key.empty() ? bugs.FindText(text) : bugs.Find(bug.item.key);
   if (bug.row && bugs.text(*bug.row) != text) {
-    return absl::InvalidArgumentError(absl::StrCat(
-        "the bug ", Quoted(bug.item.key), " is stored with another text; name it by its key alone"));
+    return absl::InvalidArgumentError(
+        absl::StrCat("the bug ", Quoted(bug.item.key),
+                     " is stored with another text; name it by its key alone"));
   }
   if (!bug.row) {
     while (bugs.Find(spare_key)) spare_key += "a";
@@ -74,7 +76,8 @@ absl::Status PlanFeedback(const Records& records, const v1::GiveFeedbackRequest&
 void PlanCancellation(const Records& records, const v1::Feedback& feedback, bool bug_came_along,
                       v1::CatalogEvent& event) {
   event.set_cancels_feedback(feedback.id());
-  if (bug_came_along && std::ranges::count(records.feedback(), feedback.bug(), &v1::Feedback::bug) == 1 &&
+  if (bug_came_along &&
+      std::ranges::count(records.feedback(), feedback.bug(), &v1::Feedback::bug) == 1 &&
       std::ranges::count(records.stated_links(), feedback.bug(), &v1::Link::bug) == 0) {
     event.mutable_removal()->add_bugs(feedback.bug());
   }

@@ -11,9 +11,6 @@
 
 namespace faultgrid {
 
-// The longest list of tests that feedback can name or answer.
-inline constexpr int kMaxFeedbackTests = 1000;
-
 // A stored bug, or a new report.
 struct NamedBug {
   Item item;

@@ -60,7 +60,8 @@ absl::Status LoadWeights(const v1::BprWeights& weights, const Records& records, 
     bpr.SetBugWeights(*row, std::move(expanded));
   }
   for (int i = 0; i < weights.tests_size(); ++i) {
-    if (const auto row = records.tests().Find(weights.tests(i))) tests[i].Expand(bpr.TestWeights(*row));
+    if (const auto row = records.tests().Find(weights.tests(i)))
+      tests[i].Expand(bpr.TestWeights(*row));
   }
   return absl::OkStatus();
 }

@@ -22,7 +22,8 @@ std::string TestReasons::For(uint32_t test) const {
   std::vector<std::string> reasons;
   for (const auto [bug, similarity] : evidence_.similar_bugs) {
     if (similarity < kSimilarWords) break;
-    if (bug == query_.bug || !std::ranges::binary_search(signals_.links().TestsOf(bug), test)) continue;
+    if (bug == query_.bug || !std::ranges::binary_search(signals_.links().TestsOf(bug), test))
+      continue;
     reasons.push_back("failed for similar bug " + signals_.corpus().bugs[bug].key);
     break;
   }
@@ -39,7 +40,8 @@ std::string TestReasons::For(uint32_t test) const {
     reasons.push_back(absl::StrCat("failed ", Counted(links, "time"), " before"));
   }
   if (reasons.empty()) {
-    return signal(Signal::kLikeBestMatches) >= 0.5 ? "resembles the best matches" : "no clear match";
+    return signal(Signal::kLikeBestMatches) >= 0.5 ? "resembles the best matches"
+                                                   : "no clear match";
   }
   reasons.resize(std::min(reasons.size(), kMostReasons));
   return absl::StrJoin(reasons, "; ");

@@ -41,6 +41,7 @@ absl::Status Records::Attach(std::span<const v1::TextVectors> shards) {
     ASSIGN_OR_RETURN(const auto vectors, Unpack(shard.vectors(), shard.texts_size()));
     for (int i = 0; i < shard.texts_size(); ++i) by_text.emplace(shard.texts(i), vectors[i]);
   }
+  if (by_text.empty()) return absl::OkStatus();
   RETURN_IF_ERROR(bugs_.Attach(by_text));
   RETURN_IF_ERROR(tests_.Attach(by_text));
   const size_t of_bugs = corpus_.bug_vectors.dimension();
@@ -63,10 +64,19 @@ std::vector<TestLink> Records::Links() const {
     if (!bug || !test) continue;
     links.push_back({*bug, *test, link.has_time() ? link.time() : bugs_[*bug].created.value_or(0)});
   }
-  for (const v1::Feedback& one : feedback_) {
-    const auto bug = bugs_.Find(one.bug());
+  absl::flat_hash_map<std::pair<uint32_t, uint32_t>, size_t> last_rejection;
+  for (size_t i = 0; i < feedback_.size(); ++i) {
+    const auto bug = bugs_.Find(feedback_[i].bug());
     if (!bug) continue;
-    for (const uint32_t test : TestRows(one.relevant())) links.push_back({*bug, test, one.time()});
+    for (const uint32_t test : TestRows(feedback_[i].irrelevant()))
+      last_rejection[{*bug, test}] = i;
+  }
+  for (size_t i = 0; i < feedback_.size(); ++i) {
+    const auto bug = bugs_.Find(feedback_[i].bug());
+    if (!bug) continue;
+    for (const uint32_t test : TestRows(feedback_[i].relevant())) {
+      if (last_rejection[{*bug, test}] <= i) links.push_back({*bug, test, feedback_[i].time()});
+    }
   }
   std::ranges::stable_sort(links, {}, &TestLink::time);
   return links;

@@ -11,6 +11,11 @@
 
 namespace faultgrid {
 
+// The name of the model of a catalog that is meant to have none.
+inline constexpr const char* kNoModel = "none";
+// Stands for the key of a report that is not stored.
+inline constexpr const char* kNewReport = "new";
+
 // A catalog's content, in memory. Applying its events in order is the only way to change it.
 class Records {
  public:
@@ -24,6 +29,7 @@ class Records {
   // Gives the items the vectors of their texts.
   absl::Status Attach(std::span<const v1::TextVectors> shards);
   void DropVectors();
+  size_t CountVectors() const { return corpus_.bug_vectors.Count() + corpus_.test_vectors.Count(); }
 
   const Corpus& corpus() const { return corpus_; }
   const Shelf& bugs() const { return bugs_; }
@@ -33,7 +39,8 @@ class Records {
   // Oldest first. It outlives the bugs and tests that it names, and then counts for nothing.
   const std::vector<v1::Feedback>& feedback() const { return feedback_; }
 
-  // The stated links and those of the feedback, in the order of time.
+  // The stated links and those of the feedback, in the order of time. Feedback that calls a test
+  // irrelevant takes back the links of earlier feedback on that pair.
   std::vector<TestLink> Links() const;
   // The rows of those of the keys that name a test.
   std::vector<uint32_t> TestRows(const google::protobuf::RepeatedPtrField<std::string>& keys) const;

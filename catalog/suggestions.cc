@@ -44,15 +44,17 @@ absl::Status Filter(std::span<const Item> tests, std::string Item::* field, cons
     std::set<std::string> known;
     for (const Item& test : tests) known.insert(test.*field);
     known.erase("");
-    return absl::InvalidArgumentError(absl::StrCat(
-        "no test has the ", noun, " ", Quoted(name), "; ",
-        known.empty() ? "leave the filter out" : "choose from " + QuotedList({known.begin(), known.end()})));
+    return absl::InvalidArgumentError(
+        absl::StrCat("no test has the ", noun, " ", Quoted(name), "; ",
+                     known.empty() ? "leave the filter out"
+                                   : "choose from " + QuotedList({known.begin(), known.end()})));
   }
   for (size_t test = 0; test < tests.size(); ++test) hidden[test] = hidden[test] || !kept[test];
   return absl::OkStatus();
 }
 
-void AddDuplicates(const BugQuery& query, const Records& records, v1::SuggestTestsResponse& response) {
+void AddDuplicates(const BugQuery& query, const Records& records,
+                   v1::SuggestTestsResponse& response) {
   const auto add = [&](uint32_t bug, float cosine) {
     v1::Duplicate& duplicate = *response.add_duplicates();
     duplicate.set_bug(records.bugs()[bug].key);
@@ -88,14 +90,16 @@ struct Lister {
     if (kind == ListKind::kPopular || kind == ListKind::kRandom) {
       return Finish(query, scores, [&](uint32_t test) {
         if (kind == ListKind::kRandom) return std::string("drawn at random");
-        return absl::StrCat("failed ", Counted(signals.links().links_of_test()[test], "time"), " before");
+        return absl::StrCat("failed ", Counted(signals.links().links_of_test()[test], "time"),
+                            " before");
       });
     }
     if (method == Method::kBpr) return ListByBpr(query);
     const TestEvidence evidence = signals.Measure(query);
     scores = Combine(evidence, mix);
     Softmax(scores);
-    const TestReasons reasons(signals, query, evidence, {recommenders.index(), query.report, reader});
+    const TestReasons reasons(signals, query, evidence,
+                              {recommenders.index(), query.report, reader});
     return Finish(query, scores, [&](uint32_t test) { return reasons.For(test); });
   }
 
@@ -109,7 +113,8 @@ struct Lister {
       std::iota(stored.begin(), stored.end(), 0);
       std::erase_if(stored, [&](uint32_t bug) { return !records.bugs().vector(bug); });
       Bpr::NewBug placed = bpr->Place(query, stored);
-      if (placed.copied) reason = "near the weights of similar bug " + records.bugs()[*placed.copied].key;
+      if (placed.copied)
+        reason = "near the weights of similar bug " + records.bugs()[*placed.copied].key;
       weights = std::move(placed.weights);
     } else if (bpr->HasOwnWeights(*query.bug)) {
       weights = bpr->BugWeights(*query.bug);
@@ -167,7 +172,7 @@ struct Lister {
     for (const uint32_t row : list.tests) {
       const Item& test = records.tests()[row];
       v1::Suggestion& suggestion = list.suggestions.emplace_back();
-      suggestion.add_bugs(query.bug ? query.report.key : "new");
+      suggestion.add_bugs(query.bug ? query.report.key : kNewReport);
       suggestion.set_rank(list.suggestions.size());
       suggestion.set_test(test.key);
       suggestion.set_score(scores[row]);
@@ -217,16 +222,18 @@ absl::StatusOr<v1::SuggestTestsResponse> Suggest(const v1::SuggestTestsRequest& 
                                                  const Mix& mix) {
   const std::span<const Item> tests = records.corpus().tests;
   if (tests.empty()) {
-    return absl::InvalidArgumentError("the catalog has no tests; add some with `faultgrid tests import`");
+    return absl::InvalidArgumentError(
+        "the catalog has no tests; add some with `faultgrid tests import`");
   }
   const auto or_default = [](const std::string& name, const char* usual) {
     return name.empty() ? usual : name;
   };
-  ASSIGN_OR_RETURN(const auto method, ParseName<Method>(or_default(request.method(), "auto"),
-                                                        kMethodNames, "method"));
+  ASSIGN_OR_RETURN(const auto method,
+                   ParseName<Method>(or_default(request.method(), "auto"), kMethodNames, "method"));
   ASSIGN_OR_RETURN(const auto kind, ParseName<ListKind>(or_default(request.list(), "known-first"),
                                                         kListNames, "list"));
-  const size_t count = request.top() == 0 ? tests.size() : std::min<size_t>(request.top(), tests.size());
+  const size_t count =
+      request.top() == 0 ? tests.size() : std::min<size_t>(request.top(), tests.size());
   const size_t depth = request.merge() ? std::max(count, kMergedDepth) : count;
   if (queries.size() * depth > kMaxSuggestions) {
     return absl::InvalidArgumentError(
@@ -236,7 +243,8 @@ absl::StatusOr<v1::SuggestTestsResponse> Suggest(const v1::SuggestTestsRequest& 
   RETURN_IF_ERROR(Filter(tests, &Item::team, "team", request.teams(), hidden));
   RETURN_IF_ERROR(Filter(tests, &Item::component, "component", request.components(), hidden));
 
-  Lister lister{records, recommenders, mix, method, kind, depth, std::move(hidden), Random(request.seed())};
+  Lister lister{records,           recommenders,          mix, method, kind, depth,
+                std::move(hidden), Random(request.seed())};
   v1::SuggestTestsResponse response;
   std::vector<TestList> lists;
   for (const BugQuery& query : queries) {

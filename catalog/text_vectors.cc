@@ -4,6 +4,8 @@
 #include <cstring>
 #include <utility>
 
+#include "base/blobs.h"
+
 namespace faultgrid {
 namespace {
 
@@ -49,11 +51,8 @@ void AddShards(std::vector<std::string> texts, v1::CorpusInfo& corpus,
     tokens += std::min(text.size() / kBytesPerToken + 2, kUsualMaxTokens);
     shard.add_texts(std::move(text));
     if (!ends_shard && shard.texts_size() < kMaxShardTexts) continue;
-    std::string bytes = std::exchange(shard, {}).SerializeAsString();
-    const Digest hash = Digest::Of(bytes);
-    blobs[hash] = std::move(bytes);
     v1::TextShard& added = *corpus.add_shards();
-    added.set_blob(hash.bytes());
+    added.set_blob(AddBlob(std::exchange(shard, {}).SerializeAsString(), blobs));
     added.set_tokens(std::exchange(tokens, 0));
   }
 }

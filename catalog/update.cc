@@ -23,13 +23,16 @@ using Items = google::protobuf::RepeatedPtrField<v1::Item>;
 using Pair = std::pair<std::string, std::string>;
 
 constexpr size_t kProblemsShown = 10;
+// gRPC carries a status of up to 8 KiB, in which a byte may take three.
+constexpr size_t kProblemBytesShown = 1500;
 
 class Problems {
  public:
   void Add(const std::string& origin, absl::string_view problem) {
-    if (++count_ > kProblemsShown) return;
+    if (++count_ > kProblemsShown || bytes_ > kProblemBytesShown) return;
     shown_.push_back(
         absl::StrCat(origin.substr(0, kMaxNameBytes), origin.empty() ? "" : ": ", problem));
+    bytes_ += shown_.back().size();
   }
 
   absl::Status status() const {
@@ -43,6 +46,7 @@ class Problems {
  private:
   std::vector<std::string> shown_;
   size_t count_ = 0;
+  size_t bytes_ = 0;
 };
 
 // The bugs or the tests as they will be after the update.
@@ -58,10 +62,9 @@ class Side {
       const std::optional<uint32_t> row = shelf_.Find(message.key());
       const absl::StatusOr<Item> item =
           CleanItem(row ? shelf_[*row] : Item(), message, shelf_.noun());
-      if (message.key().empty() || absl::StripAsciiWhitespace(message.key()) != message.key()) {
+      if (message.key().empty()) {
         problems_.Add(message.origin(),
-                      absl::StrCat("a ", shelf_.noun(),
-                                   " has no key, or spaces around it; give it a plain one"));
+                      absl::StrCat("a ", shelf_.noun(), " has no key; give it one"));
       } else if (!is_first) {
         const std::string& earlier = first->second->origin();
         problems_.Add(
@@ -112,6 +115,10 @@ class Planner {
     for (const v1::Feedback& one : records_.feedback()) ids.insert(one.id());
     for (const v1::Feedback& one : given.feedback()) {
       if (one.id().empty()) problems_.Add(one.origin(), "the feedback has no id; give it one");
+      if (std::max({one.relevant_size(), one.irrelevant_size(), one.shown_size()}) >
+          kMaxFeedbackTests) {
+        problems_.Add(one.origin(), "feedback may name up to 1,000 tests of each kind");
+      }
       if (!ids.insert(one.id()).second) continue;
       *content_.add_feedback() = one;
       content_.mutable_feedback()->rbegin()->clear_origin();
@@ -157,7 +164,7 @@ class Planner {
     removed.set_links(removal.links_size());
   }
 
-  absl::StatusOr<Update> Finish() && {
+  absl::StatusOr<CatalogUpdate> Finish() && {
     if (records_.bugs().size() + bugs_.added > kMaxBugs ||
         records_.tests().size() + tests_.added > kMaxTests || links_.size() > kMaxLinks) {
       problems_.Add("",
@@ -216,18 +223,18 @@ class Planner {
   absl::flat_hash_set<Pair> pairs_;
   absl::flat_hash_set<std::tuple<std::string, std::string, int64_t>> links_;
   v1::CatalogContent content_;
-  Update update_;
+  CatalogUpdate update_;
 };
 
 }  // namespace
 
-absl::StatusOr<Update> PlanUpdate(const Records& records, const v1::UpdateCatalogRequest& request,
-                                  Mentions mentions) {
+absl::StatusOr<CatalogUpdate> PlanUpdate(const Records& records,
+                                         const v1::UpdateCatalogRequest& request) {
   Planner planner(records);
   planner.Add(request.content());
-  if (mentions == Mentions::kLink) planner.AddMentions();
+  if (!request.ignore_mentions()) planner.AddMentions();
   if (request.removal().ByteSizeLong() > 0) planner.Remove(request.removal());
-  absl::StatusOr<Update> update = std::move(planner).Finish();
+  absl::StatusOr<CatalogUpdate> update = std::move(planner).Finish();
   if (update.ok() && request.has_model() &&
       request.model().SerializeAsString() != records.model().SerializeAsString()) {
     *update->event.mutable_model() = request.model();
@@ -245,6 +252,10 @@ absl::StatusOr<Item> CleanItem(const Item& stored, const v1::Item& message, cons
     if (absl::StrContains(*text, '\0')) return refusal("holds a null byte; remove it");
     if (absl::StrContains(*text, '\r')) absl::StrReplaceAll({{"\r\n", "\n"}, {"\r", "\n"}}, text);
     absl::StripAsciiWhitespace(text);
+  }
+  if (absl::StripAsciiWhitespace(item.key) != item.key ||
+      std::ranges::any_of(item.key, absl::ascii_iscntrl)) {
+    return refusal("has a line break, a tab or outer spaces in its key; give it a plain one");
   }
   if (item.summary.empty() && item.details.empty()) {
     return refusal("has no text; give it a summary");

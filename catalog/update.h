@@ -14,9 +14,11 @@ inline constexpr size_t kMaxTests = 200'000;
 inline constexpr size_t kMaxLinks = 2'000'000;
 inline constexpr size_t kMaxTextBytes = size_t{1} << 20;
 inline constexpr size_t kMaxNameBytes = 256;
+// The longest list of tests that feedback can name or answer.
+inline constexpr int kMaxFeedbackTests = 1000;
 
 // What an update comes to.
-struct Update {
+struct CatalogUpdate {
   // Without its id, time and author.
   v1::CatalogEvent event;
   // Without its event and catalog.
@@ -25,12 +27,10 @@ struct Update {
   bool changes_nothing() const { return event.ByteSizeLong() == 0; }
 };
 
-enum class Mentions { kIgnore, kLink };
-
 // Checks a request against the records, and finds what it would change. InvalidArgument lists the
 // first few problems, each with its record's origin.
-absl::StatusOr<Update> PlanUpdate(const Records& records, const v1::UpdateCatalogRequest& request,
-                                  Mentions mentions);
+absl::StatusOr<CatalogUpdate> PlanUpdate(const Records& records,
+                                         const v1::UpdateCatalogRequest& request);
 
 // `stored` with the fields that `message` sets, without spaces at their ends and with LF for every
 // line end. InvalidArgument if the text is then empty, or a field is too long.

@@ -72,6 +72,7 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(const ServerOptions& optio
   Coordinator& coordinator = *server->coordinator_;
   server->services_.push_back(MakeAdminService(coordinator, Identity(options)));
   server->services_.push_back(MakeBlobService(*server->store_, coordinator));
+  server->services_.push_back(MakeCatalogService(*server->store_, coordinator));
   server->services_.push_back(MakeJobService(coordinator));
   server->services_.push_back(MakeMetaBaseService(*server->store_));
   server->services_.push_back(MakeWorkerService(coordinator));

@@ -13,6 +13,7 @@
 #include "client/grid/command.h"
 #include "client/predict/commands.h"
 #include "client/recommend/commands.h"
+#include "client/selection/commands.h"
 #include "program/servers.h"
 
 namespace faultgrid {
@@ -26,10 +27,12 @@ void DefineCommands(Options program) {
   program.AddCommand<RecommendCommand>("recommend", "Name the learner that suits a table");
   program.AddCommand<PredictCommand>("predict", "Rank modules by their risk of a defect");
   program.AddCommand<MetaBaseCommand>("metabase", "List, extend or copy what `recommend` knows");
+  DefineSelectionCommands(program);
 
   Options study = program.AddGroup("study", "Evaluate methods against baselines on a benchmark");
   study.AddCommand<RecommendStudyCommand>("recommend", "The meta-learners and their baselines");
   study.AddCommand<PredictStudyCommand>("predict", "auto, the learners and the size baselines");
+  study.AddCommand<SelectionStudyCommand>("tests", "auto, bpr and the baselines of test selection");
 
   program.AddGroup("data", "Get benchmark data")
       .AddCommand<FetchDataCommand>("fetch", "Download the 115 public defect tables");

@@ -8,6 +8,7 @@
 #include "client/grid/command.h"
 #include "client/predict/commands.h"
 #include "client/recommend/commands.h"
+#include "client/selection/commands.h"
 #include "examples/synthetic_tables.h"
 #include "system/files.h"
 
@@ -56,6 +57,9 @@ void Define(Options options, DemoCommand& command) {
 absl::Status Run(const DemoCommand& command) {
   if (command.save_folder) RETURN_IF_ERROR(MakeFolder(*command.save_folder));
   RETURN_IF_ERROR(ShowDefectPrediction(command));
+  Announce("Which tests should be run for a bug?",
+           "tests import FOLDER; tests suggest --text TEXT");
+  RETURN_IF_ERROR(ShowTestSelection(command.job, command.save_folder));
   Say("");
   Say("Next: the same commands on your own data, or `faultgrid data fetch` for 115 real tables.");
   return absl::OkStatus();

@@ -20,10 +20,12 @@ using Stub = v1::CatalogService::Stub;
 
 template <typename Request, typename Response>
 absl::StatusOr<Response> Ask(Client& client,
-                             grpc::Status (Stub::*method)(grpc::ClientContext*, const Request&, Response*),
+                             grpc::Status (Stub::*method)(grpc::ClientContext*, const Request&,
+                                                          Response*),
                              const Request& request) {
   Response response;
-  RETURN_IF_ERROR(client.Call([&](const Connection& to) { return Unary(*to.catalogs, method, request, response); }));
+  RETURN_IF_ERROR(client.Call(
+      [&](const Connection& to) { return Unary(*to.catalogs, method, request, response); }));
   return response;
 }
 
@@ -54,7 +56,9 @@ void AddAuthor(Options options, CatalogOptions& catalog) {
 }
 
 CatalogClient::CatalogClient(const CatalogOptions& options)
-    : name_(ValidUtf8(options.name)), author_(ValidUtf8(options.author)), client_(ClientFor(options.job)) {}
+    : name_(ValidUtf8(options.name)),
+      author_(ValidUtf8(options.author)),
+      client_(ClientFor(options.job)) {}
 
 absl::StatusOr<v1::UpdateCatalogResponse> CatalogClient::Update(v1::UpdateCatalogRequest request,
                                                                 const Blobs& blobs) {
@@ -77,7 +81,8 @@ absl::StatusOr<v1::SuggestTestsResponse> CatalogClient::Suggest(v1::SuggestTests
   return Ask(client_, &Stub::SuggestTests, request);
 }
 
-absl::StatusOr<v1::GiveFeedbackResponse> CatalogClient::GiveFeedback(v1::GiveFeedbackRequest request) {
+absl::StatusOr<v1::GiveFeedbackResponse> CatalogClient::GiveFeedback(
+    v1::GiveFeedbackRequest request) {
   RETURN_IF_ERROR(Sign(*request.mutable_header()));
   return Ask(client_, &Stub::GiveFeedback, request);
 }

@@ -24,7 +24,8 @@ class CatalogClient {
   const std::string& name() const { return name_; }
 
   // First uploads those of the blobs that the store lacks.
-  absl::StatusOr<v1::UpdateCatalogResponse> Update(v1::UpdateCatalogRequest request, const Blobs& blobs = {});
+  absl::StatusOr<v1::UpdateCatalogResponse> Update(v1::UpdateCatalogRequest request,
+                                                   const Blobs& blobs = {});
   absl::StatusOr<v1::SuggestTestsResponse> Suggest(v1::SuggestTestsRequest request);
   absl::StatusOr<v1::GiveFeedbackResponse> GiveFeedback(v1::GiveFeedbackRequest request);
   absl::StatusOr<v1::UndoEventResponse> Undo(const std::string& event);

@@ -5,16 +5,19 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
+#include "base/blobs.h"
 #include "catalog/records.h"
 #include "client/cli/terminal.h"
 #include "client/selection/commands.h"
+#include "formats/text/utf8.h"
 #include "inference/encoder.h"
 #include "sources/text_models.h"
 
 namespace faultgrid {
 namespace {
 
-constexpr const char* kModelHelp = "A Sentence-BERT model: a folder, OWNER/NAME[:VARIANT] on the hub, ";
+constexpr const char* kModelHelp =
+    "A Sentence-BERT model: a folder, OWNER/NAME[:VARIANT] on the hub, ";
 
 std::string FullName(const std::string& name) { return name == "default" ? kDefaultModel : name; }
 
@@ -24,7 +27,8 @@ absl::StatusOr<ModelFiles> ReadOrDownload(const std::string& name, Downloads dow
   ProgressBar bar;
   bool has_begun = false;
   source.progress = [&](size_t bytes, size_t total) {
-    if (!std::exchange(has_begun, true)) Say(absl::StrCat("Downloading the text model ", name, "."));
+    if (!std::exchange(has_begun, true))
+      Say(absl::StrCat("Downloading the text model ", name, "."));
     bar.Draw(total > 0 ? static_cast<double>(bytes) / static_cast<double>(total) : 0,
              absl::StrCat(bytes >> 20, " of ", total >> 20, " MiB"));
   };
@@ -71,7 +75,8 @@ absl::StatusOr<v1::ModelChoice> PackModel(const std::string& name, const std::st
 }  // namespace
 
 void AddModelOption(Options options, std::optional<std::string>& model, const std::string& usual) {
-  options.Text("--model", "MODEL", model, absl::StrCat(kModelHelp, "default or none (", usual, ")"));
+  options.Text("--model", "MODEL", model,
+               absl::StrCat(kModelHelp, "default or none (", usual, ")"));
 }
 
 absl::StatusOr<v1::ModelChoice> ChooseModel(const std::optional<std::string>& named,
@@ -84,11 +89,13 @@ absl::StatusOr<v1::ModelChoice> ChooseModel(const std::optional<std::string>& na
 }
 
 void Define(Options options, FetchModelCommand& command) {
-  options.Text("MODEL", "", command.model, absl::StrCat("OWNER/NAME[:VARIANT] on the hub (", kDefaultModel, ")"));
+  options.Text("MODEL", "", command.model,
+               absl::StrCat("OWNER/NAME[:VARIANT] on the hub (", kDefaultModel, ")"));
 }
 
 absl::Status Run(const FetchModelCommand& command) {
-  ASSIGN_OR_RETURN(const ModelFiles files, ReadOrDownload(FullName(command.model), Downloads::kAllowed));
+  ASSIGN_OR_RETURN(const ModelFiles files,
+                   ReadOrDownload(FullName(command.model), Downloads::kAllowed));
   std::cout << Printable(files.folder.string()) << "\n";
   if (const absl::Status runtime = FindRuntime(); !runtime.ok()) {
     Say(absl::StrCat("The model is here, but ", runtime.message(), "."));

@@ -4,6 +4,7 @@
 #include "absl/container/flat_hash_set.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "base/blobs.h"
 #include "base/names.h"
 #include "catalog/update.h"
 #include "client/cli/run_job.h"
@@ -32,7 +33,8 @@ absl::StatusOr<std::vector<fs::path>> FindSets(const std::vector<fs::path>& path
     std::sort(sets.begin() + before, sets.end());
     if (std::ssize(sets) > before) continue;
     return absl::InvalidArgumentError(
-        path.string() + " is not a folder with bugs.csv, tests.csv and links.csv, nor does it hold one");
+        path.string() +
+        " is not a folder with bugs.csv, tests.csv and links.csv, nor does it hold one");
   }
   return sets;
 }
@@ -63,14 +65,19 @@ absl::Status ReadSet(const fs::path& folder, std::optional<DayOrder> day_order, 
   records.Apply(update->event);
   const std::vector<TestLink> links = records.Links();
   if (links.size() >= kLinkFolds) return absl::OkStatus();
-  return absl::InvalidArgumentError(folder.string() + " has fewer links than the ten folds; add more");
+  return absl::InvalidArgumentError(folder.string() +
+                                    " has fewer links than the ten folds; add more");
 }
 
 }  // namespace
 
 void Define(Options options, SelectionStudyCommand& command) {
-  options.Arguments("PATH", command.paths, "Folders with bugs.csv, tests.csv and links.csv, or a folder of them").Required();
-  options.List("--protocols", "NAMES", command.protocols, "Of forward, thesis, no-train and paper (all)");
+  options
+      .Arguments("PATH", command.paths,
+                 "Folders with bugs.csv, tests.csv and links.csv, or a folder of them")
+      .Required();
+  options.List("--protocols", "NAMES", command.protocols,
+               "Of forward, thesis, no-train and paper (all)");
   AddModelOption(options, command.model, "default");
   AddDayOrder(options, command.day_order);
   AddSeed(options, command.seed, "Of BPR's starts and negatives (0)");
@@ -102,7 +109,8 @@ absl::Status Run(const SelectionStudyCommand& command) {
     const v1::CatalogContent content = records.TrainingContent(with_unlinked_bugs);
     v1::CorpusInfo& set = *spec.add_sets();
     set.set_name(ValidUtf8(fs::weakly_canonical(folder).filename().string()));
-    if (std::ranges::count(spec.sets(), set.name(), &v1::CorpusInfo::name) > 1) set.set_name(ValidUtf8(folder.string()));
+    if (std::ranges::count(spec.sets(), set.name(), &v1::CorpusInfo::name) > 1)
+      set.set_name(ValidUtf8(folder.string()));
     set.set_blob(AddBlob(content.SerializeAsString(), blobs));
     set.set_tests(content.tests_size());
     set.set_links(content.links_size());

@@ -34,14 +34,16 @@ void TellChanges(const v1::UpdateCatalogResponse& update) {
   for (const auto& [verb, counts] : {std::pair("Added ", update.added()),
                                      {"Updated ", update.updated()},
                                      {"Removed ", update.removed()}}) {
-    if (const std::string what = Describe(counts); !what.empty()) Say(absl::StrCat(verb, what, "."));
+    if (const std::string what = Describe(counts); !what.empty())
+      Say(absl::StrCat(verb, what, "."));
   }
   if (update.mentions() > 0) {
     Say(absl::StrCat("Test keys in the bugs' texts gave ", update.mentions(), " of those links."));
   }
   const std::string content = Describe(update.catalog().counts());
-  Say(absl::StrCat(update.event().empty() ? "Nothing is new. " : "", "The catalog ", update.catalog().name(),
-                   " has ", content.empty() ? "no records" : content, "."));
+  Say(absl::StrCat(update.event().empty() ? "Nothing is new. " : "", "The catalog ",
+                   update.catalog().name(), " has ", content.empty() ? "no records" : content,
+                   "."));
 }
 
 absl::Status TakeBack(const v1::UpdateCatalogResponse& update, bool is_new, CatalogClient& client) {
@@ -57,13 +59,15 @@ absl::Status TakeBack(const v1::UpdateCatalogResponse& update, bool is_new, Cata
 
 void AddUpdateOptions(Options options, CatalogOptions& catalog) {
   options.Flag("--detach", catalog.job.detach, "Do not wait for encoding and training");
-  options.Number("--threads", catalog.job.threads, 1, kMaxThreads, "Local workers (one for each CPU)");
+  options.Number("--threads", catalog.job.threads, 1, kMaxThreads,
+                 "Local workers (one for each CPU)");
   AddAuthor(options, catalog);
   AddCatalogOptions(options, catalog);
 }
 
 absl::StatusOr<v1::Link> LinkOf(const std::vector<std::string>& keys) {
-  if (keys.size() != 2) return absl::InvalidArgumentError("a link takes two keys: a bug's, then a test's");
+  if (keys.size() != 2)
+    return absl::InvalidArgumentError("a link takes two keys: a bug's, then a test's");
   v1::Link link;
   link.set_bug(ValidUtf8(keys[0]));
   link.set_test(ValidUtf8(keys[1]));
@@ -84,7 +88,8 @@ std::vector<fs::path> CatalogFilesIn(const fs::path& folder) {
   for (const fs::path& file : fs::directory_iterator(folder, unreadable)) {
     for (const absl::string_view kind : kRecordKindNames) {
       for (const char* extension : {".csv", ".tsv"}) {
-        if (absl::EqualsIgnoreCase(file.filename().string(), absl::StrCat(kind, extension))) files.push_back(file);
+        if (absl::EqualsIgnoreCase(file.filename().string(), absl::StrCat(kind, extension)))
+          files.push_back(file);
       }
     }
   }
@@ -113,7 +118,8 @@ absl::StatusOr<v1::CatalogContent> ReadCatalogFiles(std::span<const fs::path> pa
 
 absl::Status TellProblems(const absl::Status& status, const std::string& conclusion) {
   if (!absl::StrContains(status.message(), '\n')) return status;
-  for (const absl::string_view line : absl::StrSplit(status.message(), '\n')) Say(std::string(line));
+  for (const absl::string_view line : absl::StrSplit(status.message(), '\n'))
+    Say(std::string(line));
   return {status.code(), conclusion};
 }
 
@@ -124,7 +130,8 @@ absl::Status RunUpdate(v1::UpdateCatalogRequest request, const std::optional<std
   const bool is_new = before.catalogs().empty();
   Blobs blobs;
   if (model || (!request.has_removal() && (is_new || before.catalogs(0).model().name().empty()))) {
-    ASSIGN_OR_RETURN(*request.mutable_model(), ChooseModel(model, before.no_runtime(), downloads, blobs));
+    ASSIGN_OR_RETURN(*request.mutable_model(),
+                     ChooseModel(model, before.no_runtime(), downloads, blobs));
   }
   CatchInterrupts();
   const auto update = client.Update(std::move(request), blobs);
@@ -143,13 +150,17 @@ absl::Status RunUpdate(v1::UpdateCatalogRequest request, const std::optional<std
 }
 
 void Define(Options options, ImportTestsCommand& command) {
-  options.Arguments("PATH", command.paths, "Files of bugs, tests or links, or a folder with bugs.csv, tests.csv, links.csv");
+  options.Arguments(
+      "PATH", command.paths,
+      "Files of bugs, tests or links, or a folder with bugs.csv, tests.csv, links.csv");
   AddDayOrder(options, command.day_order);
-  options.Flag("--no-mentions", command.ignore_mentions, "Make no links from test keys in the bugs' texts");
+  options.Flag("--no-mentions", command.ignore_mentions,
+               "Make no links from test keys in the bugs' texts");
   AddModelOption(options, command.model, "the catalog's");
   AddUpdateOptions(options, command.catalog);
-  options.Footer("Importing again updates, and never duplicates. Without a PATH, it changes the model or\n"
-                 "resumes encoding.\n\nExample:\n  faultgrid tests import export/ --catalog shop");
+  options.Footer(
+      "Importing again updates, and never duplicates. Without a PATH, it changes the model or\n"
+      "resumes encoding.\n\nExample:\n  faultgrid tests import export/ --catalog shop");
 }
 
 absl::Status Run(const ImportTestsCommand& command) {
@@ -164,17 +175,23 @@ absl::Status Run(const ImportTestsCommand& command) {
 
 void Define(Options options, AddTestsCommand& command) {
   using enum RecordWord;
-  options.Choice("WHAT", command.what, {{"bug", kBug}, {"test", kTest}, {"link", kLink}}, "bug, test or link").Required();
-  options.Arguments("KEY", command.keys, "Its key; for a link, the bug's and the test's").Required();
+  options
+      .Choice("WHAT", command.what, {{"bug", kBug}, {"test", kTest}, {"link", kLink}},
+              "bug, test or link")
+      .Required();
+  options.Arguments("KEY", command.keys, "Its key; for a link, the bug's and the test's")
+      .Required();
   options.Text("--summary", "TEXT", command.summary, "One line");
-  options.Text("--description,--steps", "TEXT", command.details, "A bug's description, or a test's steps");
+  options.Text("--description,--steps", "TEXT", command.details,
+               "A bug's description, or a test's steps");
   options.Text("--team", "NAME", command.team, "Its team");
   options.Text("--component", "NAME", command.component, "Its component");
   AddModelOption(options, command.model, "the catalog's");
   AddUpdateOptions(options, command.catalog);
-  options.Footer("With a key that is there, it changes the fields that are given.\n\nExamples:\n"
-                 "  faultgrid tests add test TC-7 --summary 'Pay by card' --steps 'Fill the basket...'\n"
-                 "  faultgrid tests add link BUG-3 TC-7");
+  options.Footer(
+      "With a key that is there, it changes the fields that are given.\n\nExamples:\n"
+      "  faultgrid tests add test TC-7 --summary 'Pay by card' --steps 'Fill the basket...'\n"
+      "  faultgrid tests add link BUG-3 TC-7");
 }
 
 absl::Status Run(const AddTestsCommand& command) {
@@ -183,7 +200,8 @@ absl::Status Run(const AddTestsCommand& command) {
   if (command.what == RecordWord::kLink) {
     ASSIGN_OR_RETURN(*content.add_links(), LinkOf(command.keys));
   } else {
-    if (command.keys.size() > 1) return absl::InvalidArgumentError("give one key, and the text with --summary");
+    if (command.keys.size() > 1)
+      return absl::InvalidArgumentError("give one key, and the text with --summary");
     v1::Item& item = *(command.what == RecordWord::kBug ? content.add_bugs() : content.add_tests());
     item.set_key(ValidUtf8(command.keys[0]));
     if (command.summary) item.set_summary(ValidUtf8(*command.summary));
@@ -196,9 +214,15 @@ absl::Status Run(const AddTestsCommand& command) {
 
 void Define(Options options, RemoveTestsCommand& command) {
   using enum RecordWord;
-  options.Choice("WHAT", command.what, {{"bug", kBug}, {"test", kTest}, {"link", kLink}, {"catalog", kCatalog}},
-                 "bug, test, link or catalog").Required();
-  options.Arguments("KEY", command.keys, "Keys; for a link, the bug's and the test's; or a catalog's name").Required();
+  options
+      .Choice("WHAT", command.what,
+              {{"bug", kBug}, {"test", kTest}, {"link", kLink}, {"catalog", kCatalog}},
+              "bug, test, link or catalog")
+      .Required();
+  options
+      .Arguments("KEY", command.keys,
+                 "Keys; for a link, the bug's and the test's; or a catalog's name")
+      .Required();
   AddUpdateOptions(options, command.catalog);
   options.Footer("`tests undo` can bring back anything but a whole catalog.");
 }

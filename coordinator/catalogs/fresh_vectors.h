@@ -25,7 +25,8 @@ class FreshVectors {
   v1::TextVectors All(const std::string& model) const;
 
  private:
-  absl::Status Encode(std::span<const std::string> texts, EncoderCache& encoders, const Store& store);
+  absl::Status Encode(std::span<const std::string> texts, EncoderCache& encoders,
+                      const Store& store);
 
   std::string model_;
   Embeddings vectors_;

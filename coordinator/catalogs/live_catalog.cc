@@ -70,7 +70,8 @@ struct LiveCatalog::State {
     }
     if (!fresh.status().ok()) return std::string(fresh.status().message());
     if (records.corpus().test_vectors.Count() == records.tests().size()) return "";
-    if (const absl::Status runtime = FindRuntime(); !runtime.ok()) return std::string(runtime.message());
+    if (const absl::Status runtime = FindRuntime(); !runtime.ok())
+      return std::string(runtime.message());
     return preparation.record().jobs().empty()
                ? "not all tests are encoded; `faultgrid tests import` resumes that"
                : "the tests are still being encoded";
@@ -159,12 +160,14 @@ absl::StatusOr<v1::SuggestTestsResponse> LiveCatalog::SuggestTests(
   std::vector<NamedBug> bugs;
   for (const v1::Item& message : request.bugs()) {
     ASSIGN_OR_RETURN(NamedBug bug, ResolveBug(records, message));
-    if (!bug.row || std::ranges::count(bugs, bug.row, &NamedBug::row) == 0) bugs.push_back(std::move(bug));
+    if (!bug.row || std::ranges::count(bugs, bug.row, &NamedBug::row) == 0)
+      bugs.push_back(std::move(bug));
   }
   std::vector<BugQuery> queries;
   for (const auto& [item, row] : bugs) {
     const Embedding stored = row ? records.bugs().vector(*row) : Embedding();
-    queries.push_back({item, stored ? stored : fresh.Find(records.model().blob(), TextToEncode(item)), row});
+    queries.push_back(
+        {item, stored ? stored : fresh.Find(records.model().blob(), TextToEncode(item)), row});
   }
 
   const v1::PreparedCatalog& prepared = state_->preparation.record().prepared();
@@ -185,7 +188,8 @@ absl::StatusOr<v1::SuggestTestsResponse> LiveCatalog::SuggestTests(
   return response;
 }
 
-absl::Status LiveCatalog::RememberLists(const std::string& author, std::span<const BugQuery> queries,
+absl::Status LiveCatalog::RememberLists(const std::string& author,
+                                        std::span<const BugQuery> queries,
                                         const v1::SuggestTestsResponse& response) {
   Changes changes;
   auto next = response.suggestions().begin();
@@ -194,7 +198,8 @@ absl::Status LiveCatalog::RememberLists(const std::string& author, std::span<con
     v1::Feedback list;
     list.set_id(IdOfShownList(author, query.report));
     const std::string bug = query.bug ? query.report.key : kNewReport;
-    for (uint32_t rank = 1; next != end && next->rank() == rank && next->bugs(0) == bug; ++next, ++rank) {
+    for (uint32_t rank = 1; next != end && next->rank() == rank && next->bugs(0) == bug;
+         ++next, ++rank) {
       if (list.shown_size() < kLongestRememberedList) list.add_shown(next->test());
     }
     changes.PutShownList(name_, list);
@@ -213,7 +218,8 @@ absl::StatusOr<v1::GiveFeedbackResponse> LiveCatalog::GiveFeedback(
   Records& records = state_->records;
   v1::GiveFeedbackResponse response;
   if (state_->log.Has(event.id())) {
-    if (const v1::Feedback* earlier = FindFeedback(records, event.id())) *response.mutable_feedback() = *earlier;
+    if (const v1::Feedback* earlier = FindFeedback(records, event.id()))
+      *response.mutable_feedback() = *earlier;
     return response;
   }
 
@@ -271,8 +277,8 @@ absl::StatusOr<v1::UndoEventResponse> LiveCatalog::Undo(const v1::UndoEventReque
     return absl::InvalidArgumentError(
         absl::StrCat("later changes may rest on ", id, "; undo ", log.updates().back(), " first"));
   } else {
-    return absl::NotFoundError(absl::StrCat(
-        "there is nothing to undo by the id ", Quoted(id), "; `faultgrid tests list feedback` shows ids"));
+    return absl::NotFoundError(absl::StrCat("there is nothing to undo by the id ", Quoted(id),
+                                            "; `faultgrid tests list feedback` shows ids"));
   }
   Changes changes;
   state_->preparation.Save({}, changes);

@@ -7,6 +7,7 @@
 #include "absl/container/flat_hash_set.h"
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
+#include "base/blobs.h"
 #include "base/messages.h"
 #include "base/status_macros.h"
 #include "inference/transformer.h"
@@ -18,6 +19,8 @@ namespace {
 
 // Feedback counts at once. Learning from it anew is due after this much, or a tenth of the links.
 constexpr size_t kFeedbackPerTraining = 20;
+// So do new tests and links, until they come to a hundredth of the catalog's.
+constexpr size_t kSizePerSmallChange = 100;
 
 // The texts of some items, each once: those that have a vector, and those that lack one.
 class TextSorter {
@@ -39,29 +42,53 @@ class TextSorter {
   absl::flat_hash_set<TextId> seen_;
 };
 
-std::string AddBlob(std::string bytes, std::map<Digest, std::string>& blobs) {
-  const Digest hash = Digest::Of(bytes);
-  blobs[hash] = std::move(bytes);
-  return hash.bytes();
-}
-
 }  // namespace
 
 absl::Status Preparation::AttachStoredVectors() {
-  return record_.encoder() == EncoderName() ? Attach(record_.prepared().vectors())
-                                            : absl::OkStatus();
+  if (record_.encoder() != EncoderName()) return absl::OkStatus();
+  if (records_.CountVectors() == records_.bugs().size() + records_.tests().size()) {
+    return absl::OkStatus();
+  }
+  return Attach(record_.prepared().vectors());
 }
 
-void Preparation::Outdate(Changes& changes) {
-  record_.set_needs_jobs(true);
-  changes.PutCatalog(record_);
+absl::StatusOr<BprSnapshot> Preparation::LoadBpr() const {
+  BprSnapshot snapshot;
+  if (record_.prepared().bpr().empty()) return snapshot;
+  ASSIGN_OR_RETURN(const Digest hash, Digest::FromBytes(record_.prepared().bpr()));
+  ASSIGN_OR_RETURN(const std::string bytes, store_.GetBlob(hash));
+  ASSIGN_OR_RETURN(snapshot.weights, ParseMessage<v1::BprWeights>(bytes));
+  snapshot.feedback.insert(record_.trained().feedback().begin(),
+                           record_.trained().feedback().end());
+  return snapshot;
 }
 
-void Preparation::Keep(const v1::TextVectors& vectors, Changes& changes) {
-  std::string bytes = vectors.SerializeAsString();
-  const Digest hash = Digest::Of(bytes);
-  changes.PutBlob(hash, std::move(bytes));
-  record_.mutable_prepared()->add_vectors(hash.bytes());
+void Preparation::Unlearn(const std::string& feedback) {
+  if (std::ranges::count(record_.training().feedback(), feedback) > 0) {
+    CancelJobs();
+    Outdate();
+  }
+  if (std::ranges::count(record_.trained().feedback(), feedback) > 0) {
+    record_.mutable_prepared()->clear_mix();
+    record_.mutable_prepared()->clear_bpr();
+    record_.clear_trained();
+    Outdate();
+  }
+}
+
+bool Preparation::Tolerate(size_t changes) {
+  record_.set_small_changes(record_.small_changes() + changes);
+  return record_.small_changes() * kSizePerSmallChange <
+         records_.tests().size() + records_.stated_links().size();
+}
+
+void Preparation::Save(const v1::TextVectors& vectors, Changes& changes) {
+  if (!vectors.texts().empty()) {
+    std::string bytes = vectors.SerializeAsString();
+    const Digest hash = Digest::Of(bytes);
+    changes.PutBlob(hash, std::move(bytes));
+    record_.mutable_prepared()->add_vectors(hash.bytes());
+  }
   changes.PutCatalog(record_);
 }
 
@@ -72,8 +99,9 @@ bool Preparation::IsTrainingDue() const {
   return records_.feedback().size() >= learned + std::max(kFeedbackPerTraining, links / 10);
 }
 
-absl::Status Preparation::Advance() {
-  if (record_.encoder() != EncoderName()) {
+absl::StatusOr<Outdated> Preparation::Advance() {
+  const bool has_other_encoder = record_.encoder() != EncoderName();
+  if (has_other_encoder) {
     CancelJobs();
     records_.DropVectors();
     record_.clear_prepared();
@@ -86,15 +114,20 @@ absl::Status Preparation::Advance() {
     record_.mutable_trained()->clear_corpus();
     record_.set_needs_jobs(true);
   }
+  if (record_.jobs().empty() && !record_.needs_jobs()) return Outdated::kNothing;
+  const size_t vectors = records_.CountVectors();
+  const std::string bpr = record_.prepared().bpr();
   ASSIGN_OR_RETURN(const bool collected, CollectJobs());
-  if (!collected && !record_.needs_jobs()) return absl::OkStatus();
+  if (!collected && !record_.needs_jobs()) return Outdated::kNothing;
   if (record_.needs_jobs()) {
     RETURN_IF_ERROR(SubmitJobs());
     RETURN_IF_ERROR(CollectJobs().status());  // The store may have had all their results.
   }
   Changes changes;
   changes.PutCatalog(record_);
-  return store_.Commit(changes);
+  RETURN_IF_ERROR(store_.Commit(changes));
+  if (has_other_encoder || records_.CountVectors() != vectors) return Outdated::kLinks;
+  return record_.prepared().bpr() != bpr ? Outdated::kBpr : Outdated::kNothing;
 }
 
 void Preparation::CancelJobs() {
@@ -144,6 +177,7 @@ absl::StatusOr<bool> Preparation::CollectJobs() {
     *prepared.mutable_mix() = found.mix();
     prepared.set_bpr(found.bpr());
     *record_.mutable_trained() = record_.training();
+    record_.clear_training();
     if (job->state() == v1::JOB_STATE_FAILED) record_.mutable_trained()->clear_corpus();
   }
   return any_ended;
@@ -194,6 +228,7 @@ absl::Status Preparation::SubmitJobs() {
   }
   for (const JobId id : earlier) coordinator_.CancelJob(id).IgnoreError();
   record_.set_needs_jobs(false);
+  record_.clear_small_changes();
   return absl::OkStatus();
 }
 

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "absl/status/statusor.h"
+#include "catalog/recommenders.h"
 #include "catalog/records.h"
 #include "coordinator/coordinator.h"
 #include "storage/store.h"
@@ -24,15 +25,25 @@ class Preparation {
 
   // Gives the records their stored vectors, unless those are of another model.
   absl::Status AttachStoredVectors();
-  // Adds to `changes` that jobs are needed, for the next Advance to submit.
-  void Outdate(Changes& changes);
-  // Adds vectors that were computed outside a job to `changes`.
-  void Keep(const v1::TextVectors& vectors, Changes& changes);
+  // Without weights if no job has trained any.
+  absl::StatusOr<BprSnapshot> LoadBpr() const;
+
+  // These three have the next Advance submit whatever jobs are needed.
+  void Outdate() { record_.set_needs_jobs(true); }
+  // Only if none is running, as after one that failed or was cancelled.
+  void Resume() { record_.set_needs_jobs(record_.needs_jobs() || record_.jobs().empty()); }
+  // Only if training has seen this feedback, whose results it then drops.
+  void Unlearn(const std::string& feedback);
+
+  // Counts new or changed tests and links, and returns whether they are still too few for a job.
+  bool Tolerate(size_t changes);
+  // Adds the record to `changes`, with any vectors that were computed outside a job.
+  void Save(const v1::TextVectors& vectors, Changes& changes);
   // Whether enough feedback has come since the last training to be worth another.
   bool IsTrainingDue() const;
 
   // Takes over the answers of ended jobs, and submits those that are needed.
-  absl::Status Advance();
+  absl::StatusOr<Outdated> Advance();
   void CancelJobs();
 
  private:

@@ -8,6 +8,7 @@
 #include "coordinator/plans/grid_plan.h"
 #include "coordinator/plans/predict/plans.h"
 #include "coordinator/plans/recommend/plans.h"
+#include "coordinator/plans/selection/plans.h"
 
 namespace faultgrid {
 namespace {
@@ -76,6 +77,12 @@ absl::StatusOr<PlanOutcome> RunPlan(const v1::JobSpec& spec, const Store& store,
       break;
     case v1::JobSpec::kPredictStudy:
       RETURN_IF_ERROR(PlanPredictStudy(spec.predict_study(), context));
+      break;
+    case v1::JobSpec::kPrepareCatalog:
+      RETURN_IF_ERROR(PlanPrepareCatalog(spec.prepare_catalog(), context));
+      break;
+    case v1::JobSpec::kSelectionStudy:
+      RETURN_IF_ERROR(PlanSelectionStudy(spec.selection_study(), context));
       break;
     case v1::JobSpec::KIND_NOT_SET:
       return absl::InvalidArgumentError("the coordinator does not know this kind of job");

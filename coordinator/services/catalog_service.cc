@@ -22,7 +22,8 @@ constexpr size_t kLongestName = 64;
 
 class CatalogService final : public v1::CatalogService::Service {
  public:
-  CatalogService(Store& store, Coordinator& coordinator) : store_(store), coordinator_(coordinator) {}
+  CatalogService(Store& store, Coordinator& coordinator)
+      : store_(store), coordinator_(coordinator) {}
 
   grpc::Status UpdateCatalog(ServerContext* /*context*/, const v1::UpdateCatalogRequest* request,
                              v1::UpdateCatalogResponse* response) override {
@@ -77,14 +78,16 @@ class CatalogService final : public v1::CatalogService::Service {
     const auto is_plain = [](char c) { return absl::ascii_isalnum(c) || c == '-' || c == '_'; };
     if (name.empty() || name.size() > kLongestName || !std::ranges::all_of(name, is_plain)) {
       return absl::InvalidArgumentError(absl::StrCat(
-          Quoted(name), " cannot name a catalog; use up to 64 letters, digits, dashes and underscores"));
+          Quoted(name),
+          " cannot name a catalog; use up to 64 letters, digits, dashes and underscores"));
     }
     const absl::MutexLock lock(&mutex_);
     return &catalogs_.try_emplace(name, name, store_, coordinator_, encoders_).first->second;
   }
 
   template <typename Method, typename Request, typename Response>
-  grpc::Status Forward(const std::string& name, Method method, Request&& request, Response& response) {
+  grpc::Status Forward(const std::string& name, Method method, Request&& request,
+                       Response& response) {
     const absl::StatusOr<LiveCatalog*> catalog = Find(name);
     if (!catalog.ok()) return ToGrpc(catalog.status());
     absl::StatusOr<Response> result = ((*catalog)->*method)(std::forward<Request>(request));
@@ -93,7 +96,8 @@ class CatalogService final : public v1::CatalogService::Service {
     return grpc::Status::OK;
   }
 
-  absl::StatusOr<v1::UpdateCatalogRequest> Receive(grpc::ServerReader<v1::ImportCatalogRequest>& reader) {
+  absl::StatusOr<v1::UpdateCatalogRequest> Receive(
+      grpc::ServerReader<v1::ImportCatalogRequest>& reader) {
     std::string bytes;
     for (v1::ImportCatalogRequest part; reader.Read(&part);) {
       coordinator_.Touch();

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "base/status_macros.h"
+#include "coordinator/services/chunks.h"
 #include "faultgrid/v1/services.grpc.pb.h"
 #include "protocol/limits.h"
 #include "protocol/status.h"
@@ -15,18 +16,6 @@ namespace faultgrid {
 namespace {
 
 using ::grpc::ServerContext;
-
-template <typename Response>
-grpc::Status SendChunks(const absl::StatusOr<std::string>& bytes,
-                        grpc::ServerWriter<Response>& writer) {
-  if (!bytes.ok()) return ToGrpc(bytes.status());
-  Response response;
-  for (size_t sent = 0; sent < bytes->size(); sent += kChunkBytes) {
-    response.set_chunk(bytes->substr(sent, kChunkBytes));
-    if (!writer.Write(response)) return grpc::Status::CANCELLED;
-  }
-  return grpc::Status::OK;
-}
 
 template <typename Response>
 grpc::Status SendJob(absl::StatusOr<v1::Job> job, Response& response) {

@@ -12,6 +12,7 @@ namespace faultgrid {
 // The gRPC services of services.proto. What they are given must outlive them.
 
 std::unique_ptr<grpc::Service> MakeBlobService(Store& store, Coordinator& coordinator);
+std::unique_ptr<grpc::Service> MakeCatalogService(Store& store, Coordinator& coordinator);
 std::unique_ptr<grpc::Service> MakeJobService(Coordinator& coordinator);
 std::unique_ptr<grpc::Service> MakeMetaBaseService(Store& store);
 std::unique_ptr<grpc::Service> MakeWorkerService(Coordinator& coordinator);

@@ -56,7 +56,8 @@ Bpr::Bpr(const Corpus& corpus, BprStart start, uint64_t seed)
   }
 }
 
-void Bpr::Train(std::span<const TestLink> links, int epochs, absl::FunctionRef<void(int)> after_epoch) {
+void Bpr::Train(std::span<const TestLink> links, int epochs,
+                absl::FunctionRef<void(int)> after_epoch) {
   struct Example {
     float* bug;
     uint32_t test;

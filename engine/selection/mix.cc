@@ -37,7 +37,8 @@ struct Lesson {
   VectorXd target = VectorXd::Zero(Signal::kCount);
 };
 
-Lesson MakeLesson(const TestEvidence& evidence, std::span<const uint32_t> relevant, Random& random) {
+Lesson MakeLesson(const TestEvidence& evidence, std::span<const uint32_t> relevant,
+                  Random& random) {
   std::vector<float> scores = Combine(evidence, PriorMix(evidence.has_embeddings));
   std::vector<uint32_t> tests(relevant.begin(), relevant.end());
   for (const uint32_t test : relevant) scores[test] = kExcluded;

@@ -1,7 +1,6 @@
 #include "engine/selection/ranking.h"
 
 #include <algorithm>
-#include <functional>
 #include <queue>
 #include <utility>
 
@@ -51,16 +50,16 @@ std::vector<uint32_t> Best(std::span<const float> scores, size_t count) {
 }
 
 std::vector<MergedTest> MergeLists(std::span<const std::vector<uint32_t>> lists, size_t count) {
-  // For each test, its value in each list that holds it.
-  absl::flat_hash_map<uint32_t, std::vector<std::pair<double, uint32_t>>> places;
+  absl::flat_hash_map<uint32_t, std::vector<MergedTest::Place>> places;
   for (uint32_t list = 0; list < lists.size(); ++list) {
-    double rank = 0;
-    for (const uint32_t test : lists[list]) places[test].emplace_back(1 / ++rank, list);
+    for (uint32_t place = 0; place < lists[list].size(); ++place) {
+      places[lists[list][place]].push_back({list, place});
+    }
   }
   std::vector<double> need(lists.size(), 1);
   const auto offer = [&](uint32_t test) {
     double gain = 0;
-    for (const auto& [value, list] : places[test]) gain += value * need[list];
+    for (const auto [list, place] : places.at(test)) gain += need[list] / (place + 1);
     return std::pair(gain, -int64_t{test});
   };
 
@@ -75,12 +74,9 @@ std::vector<MergedTest> MergeLists(std::span<const std::vector<uint32_t>> lists,
       offers.push(renewed);
       continue;
     }
-    merged.push_back({test});
-    std::ranges::stable_sort(places[test], std::greater(), &std::pair<double, uint32_t>::first);
-    for (const auto& [value, list] : places[test]) {
-      merged.back().lists.push_back(list);
-      need[list] *= 1 - value / 2;
-    }
+    merged.push_back({test, offer(test).first, places.at(test)});
+    std::ranges::stable_sort(merged.back().places, {}, &MergedTest::Place::place);
+    for (const auto [list, place] : merged.back().places) need[list] *= 1 - 0.5 / (place + 1);
   }
   return merged;
 }

@@ -32,14 +32,22 @@ void ApplyList(ListKind kind, std::span<const uint32_t> known,
 std::vector<uint32_t> Best(std::span<const float> scores, size_t count);
 
 struct MergedTest {
+  struct Place {
+    uint32_t list;
+    // From 0.
+    uint32_t place;
+  };
+
   uint32_t test;
-  // The lists that hold it, from the one that ranks it highest.
-  std::vector<uint32_t> lists;
+  // What it adds to those before it.
+  double gain;
+  // In the lists that hold it, the highest first.
+  std::vector<Place> places;
 };
 
 // One list of up to `count` tests for several bugs. Each step takes the test that adds the most: a
-// list values its r-th test at 1 / r, halved for each test of its own that is taken, by that test's
-// value. So a test that serves many bugs comes early, and no bug waits long for its best test.
+// list values its r-th test at 1 / r, and once that is taken, all its others at 1 - 1 / 2r of what
+// they were. So a test that serves many bugs comes early, and no bug waits long for its best test.
 std::vector<MergedTest> MergeLists(std::span<const std::vector<uint32_t>> lists, size_t count);
 
 }  // namespace faultgrid

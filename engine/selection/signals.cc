@@ -53,7 +53,8 @@ std::vector<float> ByTest(std::vector<float> by_group, const TestIndex& index) {
 }
 
 // The tests that lead by a rough score, with shares that add up to 1.
-std::vector<float> SharesOfBestMatches(const std::vector<float>& words, const TestEvidence& evidence) {
+std::vector<float> SharesOfBestMatches(const std::vector<float>& words,
+                                       const TestEvidence& evidence) {
   const auto& signals = evidence.signals;
   std::vector<float> rough(words.size());
   for (size_t i = 0; i < rough.size(); ++i) {
@@ -153,7 +154,8 @@ std::vector<float> Signals::MeasureTexts(const Wording& wording, TestEvidence& e
   return words;
 }
 
-std::vector<float> Signals::MeasureSimilarBugs(const Wording& wording, TestEvidence& evidence) const {
+std::vector<float> Signals::MeasureSimilarBugs(const Wording& wording,
+                                               TestEvidence& evidence) const {
   const std::span<const uint32_t> bugs = links_.bugs();
   std::vector<float> cosines(bugs.size());
   const auto rarity = [&](Term term) { return Rarity(bug_terms_.Frequency(term), bugs.size()); };
@@ -180,7 +182,8 @@ std::vector<float> Signals::MeasureSimilarBugs(const Wording& wording, TestEvide
   return votes;
 }
 
-void Signals::MeasureLabels(const Item& report, const Wording& wording, TestEvidence& evidence) const {
+void Signals::MeasureLabels(const Item& report, const Wording& wording,
+                            TestEvidence& evidence) const {
   auto& signals = evidence.signals;
   if (const Label team = LabelOf(report.team); team != 0) {
     std::ranges::transform(index_.teams, signals[Signal::kSameTeam].begin(),

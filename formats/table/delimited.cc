@@ -141,12 +141,10 @@ bool DropTotalsRow(RawTable& table) {
   return true;
 }
 
-}  // namespace
-
-absl::StatusOr<RawTable> ReadDelimited(absl::string_view text, const std::string& file_name) {
-  const Sample sample = BestSample(text);
-  ASSIGN_OR_RETURN(const size_t titles, FindHeader(sample, file_name));
-  RecordReader reader(text, sample.delimiter, file_name);
+// The header is the record after the first `titles`.
+absl::StatusOr<RawTable> ReadTable(absl::string_view text, const std::string& file_name,
+                                   char delimiter, size_t titles) {
+  RecordReader reader(text, delimiter, file_name);
   for (size_t i = 0; i <= titles; ++i) {
     if (reader.Next()) continue;
     RETURN_IF_ERROR(reader.status());
@@ -156,7 +154,7 @@ absl::StatusOr<RawTable> ReadDelimited(absl::string_view text, const std::string
 
   RawTable table{.file_name = file_name,
                  .header_line = reader.line(),
-                 .decimal_point_is_usual = sample.delimiter == ','};
+                 .decimal_point_is_usual = delimiter == ','};
   if (titles > (StatedDelimiter(text) ? 1 : 0)) {
     table.notes.push_back(
         absl::StrCat("Skipped the lines above the header on line ", reader.line(), "."));
@@ -172,6 +170,32 @@ absl::StatusOr<RawTable> ReadDelimited(absl::string_view text, const std::string
   while (DropTotalsRow(table)) {
   }
   return table;
+}
+
+}  // namespace
+
+absl::StatusOr<RawTable> ReadDelimited(absl::string_view text, const std::string& file_name) {
+  const Sample sample = BestSample(text);
+  ASSIGN_OR_RETURN(const size_t titles, FindHeader(sample, file_name));
+  return ReadTable(text, file_name, sample.delimiter, titles);
+}
+
+absl::StatusOr<RawTable> ReadDelimited(
+    absl::string_view text, const std::string& file_name,
+    absl::FunctionRef<bool(std::span<const absl::string_view>)> is_header,
+    absl::string_view expected) {
+  constexpr size_t kMostTitles = 20;
+  for (size_t titles = 0; titles <= kMostTitles; ++titles) {
+    for (const char delimiter : {',', ';', '\t', '|'}) {
+      RecordReader reader(text, delimiter, file_name);
+      size_t read = 0;
+      while (read <= titles && reader.Next()) ++read;
+      if (read > titles && is_header(reader.cells()))
+        return ReadTable(text, file_name, delimiter, titles);
+    }
+  }
+  return InputError(file_name, 1, "no line names the columns",
+                    absl::StrCat("start the file with a header that has ", expected));
 }
 
 }  // namespace faultgrid

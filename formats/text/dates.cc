@@ -39,7 +39,7 @@ std::vector<std::string> Patterns(DayOrder order) {
 
 }  // namespace
 
-std::optional<int64_t> ParseDate(absl::string_view text, DayOrder order) {
+std::optional<int64_t> DateReader::Read(absl::string_view text) {
   static const std::vector<std::string> patterns[] = {Patterns(DayOrder::kDayFirst),
                                                       Patterns(DayOrder::kMonthFirst)};
   const auto if_sound = [](int64_t seconds) {
@@ -50,9 +50,14 @@ std::optional<int64_t> ParseDate(absl::string_view text, DayOrder order) {
     if (text.size() == 13) return if_sound(number / 1000);
     return text.size() == 10 ? if_sound(number) : std::nullopt;
   }
-  for (const std::string& pattern : patterns[static_cast<int>(order)]) {
-    if (absl::Time time; absl::ParseTime(pattern, text, &time, nullptr)) {
-      if (const auto seconds = if_sound(absl::ToUnixSeconds(time))) return seconds;
+  const std::vector<std::string>& own = patterns[static_cast<int>(order_)];
+  for (size_t tried = 0; tried < own.size(); ++tried) {
+    const size_t next = (last_pattern_ + tried) % own.size();
+    absl::Time time;
+    if (!absl::ParseTime(own[next], text, &time, nullptr)) continue;
+    if (const auto seconds = if_sound(absl::ToUnixSeconds(time))) {
+      last_pattern_ = next;
+      return seconds;
     }
   }
   return std::nullopt;

@@ -38,7 +38,8 @@ absl::Status RequireVectors(const Corpus& corpus) {
 
 absl::StatusOr<std::vector<MethodScores>> Score(const v1::ScoreSelectionTask& task,
                                                 const Records& records) {
-  ASSIGN_OR_RETURN(const auto protocol, ParseName<Protocol>(task.protocol(), kProtocolNames, "protocol"));
+  ASSIGN_OR_RETURN(const auto protocol,
+                   ParseName<Protocol>(task.protocol(), kProtocolNames, "protocol"));
   if (task.fold() >= kLinkFolds) return absl::InvalidArgumentError("there is no such fold");
   const Corpus& corpus = records.corpus();
   const LinkSplit split = SplitLinks(records.Links(), protocol, task.fold());

@@ -5,6 +5,7 @@
 #include "worker/tasks/grid_tasks.h"
 #include "worker/tasks/predict_tasks.h"
 #include "worker/tasks/recommend_tasks.h"
+#include "worker/tasks/selection_tasks.h"
 
 namespace faultgrid {
 
@@ -17,6 +18,7 @@ std::vector<std::string> OfferedAlgorithms() {
   for (const MetaLearner& method : MetaLearners()) algorithms.push_back(MetaLearnAlgorithm(method));
   algorithms.push_back(SampleRowsAlgorithm());
   algorithms.push_back(AssessAlgorithm());
+  for (const std::string& name : OfferedSelectionAlgorithms()) algorithms.push_back(name);
   return algorithms;
 }
 
@@ -40,6 +42,14 @@ absl::StatusOr<TaskOutput> RunTask(const v1::Task& task, Inputs& inputs) {
       return Run(task.assess(), inputs);
     case v1::Task::kFitWeights:
       return Run(task.fit_weights(), inputs);
+    case v1::Task::kEncodeTexts:
+      return Run(task.encode_texts(), inputs);
+    case v1::Task::kLearnMix:
+      return Run(task.learn_mix(), inputs);
+    case v1::Task::kTrainBpr:
+      return Run(task.train_bpr(), inputs);
+    case v1::Task::kScoreSelection:
+      return Run(task.score_selection(), inputs);
     case v1::Task::KIND_NOT_SET:
       break;
   }

@@ -35,7 +35,8 @@ struct Series {
   std::vector<double> ByFold(RankMeasure measure) const {
     std::vector<double> values;
     values.reserve(scores.size());
-    for (const v1::MethodScores* one : scores) values.push_back(measure.SumIn(one->all()) / one->all().links());
+    for (const v1::MethodScores* one : scores)
+      values.push_back(measure.SumIn(one->all()) / one->all().links());
     return values;
   }
 };
@@ -70,7 +71,8 @@ void AddPooled(const FigureHeading& heading, const std::vector<Series>& methods,
     for (const bool cold : {false, true}) {
       const auto total = [&](auto value_of) {
         double sum = 0;
-        for (const v1::MethodScores* one : series.scores) sum += value_of(cold ? one->cold() : one->all());
+        for (const v1::MethodScores* one : series.scores)
+          sum += value_of(cold ? one->cold() : one->all());
         return sum;
       };
       const std::string prefix = cold ? "cold_" : "";
@@ -92,7 +94,8 @@ FigureHeading HeadingOfFold(const FigureHeading& heading, uint32_t fold) {
 std::vector<RankMeasure> PaperMeasures() {
   std::vector<RankMeasure> measures;
   for (const bool is_ndcg : {false, true}) {
-    for (int cutoff = 0; cutoff < std::ssize(kCutoffs); ++cutoff) measures.push_back({is_ndcg, cutoff});
+    for (int cutoff = 0; cutoff < std::ssize(kCutoffs); ++cutoff)
+      measures.push_back({is_ndcg, cutoff});
   }
   return measures;
 }
@@ -103,7 +106,8 @@ void AddComparison(const FigureHeading& heading, const std::vector<std::string>&
   std::vector<const Series*> rivals;
   for (const std::string& name : names) {
     const auto found = std::ranges::find(methods, name, &Series::method);
-    if (found == methods.end() || found->folds.size() < 2 || found->folds != methods[0].folds) return;
+    if (found == methods.end() || found->folds.size() < 2 || found->folds != methods[0].folds)
+      return;
     rivals.push_back(&*found);
   }
   for (const RankMeasure measure : PaperMeasures()) {
@@ -115,7 +119,8 @@ void AddComparison(const FigureHeading& heading, const std::vector<std::string>&
     for (std::vector<double>& fold : ranks) fold = RanksFromBest(fold);
     const FriedmanResult result = Friedman(ranks);
     const std::string name = "rank_by_" + measure.Name();
-    for (size_t i = 0; i < names.size(); ++i) AddRow(heading, names[i], name, result.mean_ranks[i], rows);
+    for (size_t i = 0; i < names.size(); ++i)
+      AddRow(heading, names[i], name, result.mean_ranks[i], rows);
     AddRow(heading, "friedman-p", name, result.p_value, rows);
     AddRow(heading, "nemenyi-cd", name, result.critical_difference, rows);
   }
@@ -126,10 +131,11 @@ void AddComparison(const FigureHeading& heading, const std::vector<std::string>&
 void AddPooledFigures(const FigureHeading& heading, const std::vector<FoldScores>& folds,
                       v1::StudyAnswer& answer) {
   AddPooled(heading, ByMethod(folds, 0, kLinkFolds), *answer.mutable_rows());
-  AddPooled({heading.set, heading.protocol + ":last-5"}, ByMethod(folds, kLinkFolds / 2, kLinkFolds),
-            *answer.mutable_rows());
+  AddPooled({heading.set, heading.protocol + ":last-5"},
+            ByMethod(folds, kLinkFolds / 2, kLinkFolds), *answer.mutable_rows());
   for (uint32_t fold = 0; fold < kLinkFolds; ++fold) {
-    AddPooled(HeadingOfFold(heading, fold), ByMethod(folds, fold, fold + 1), *answer.mutable_details());
+    AddPooled(HeadingOfFold(heading, fold), ByMethod(folds, fold, fold + 1),
+              *answer.mutable_details());
   }
 }
 

@@ -17,7 +17,8 @@ absl::Status CheckCorpus(const v1::CorpusInfo& corpus, const std::string& model,
   if (!model.empty() || !corpus.shards().empty()) RETURN_IF_ERROR(context.RequireBlob(model));
   if (!corpus.blob().empty()) RETURN_IF_ERROR(context.RequireBlob(corpus.blob()));
   for (const std::string& blob : corpus.vectors()) RETURN_IF_ERROR(context.RequireBlob(blob));
-  for (const v1::TextShard& shard : corpus.shards()) RETURN_IF_ERROR(context.RequireBlob(shard.blob()));
+  for (const v1::TextShard& shard : corpus.shards())
+    RETURN_IF_ERROR(context.RequireBlob(shard.blob()));
   return absl::OkStatus();
 }
 
@@ -54,9 +55,11 @@ absl::Status PlanPrepareCatalog(const v1::PrepareCatalogSpec& spec, PlanContext&
   const v1::CorpusInfo& corpus = spec.corpus();
   RETURN_IF_ERROR(CheckCorpus(corpus, spec.model(), context));
   const bool learns = !corpus.blob().empty();
-  context.SetTitle(absl::StrCat(learns ? "training" : "encoding", " for the catalog ", corpus.name()));
+  context.SetTitle(
+      absl::StrCat(learns ? "training" : "encoding", " for the catalog ", corpus.name()));
   v1::PreparedCatalog& prepared = *context.answer().mutable_prepared_catalog();
-  const std::optional<v1::CorpusBlobs> blobs = NeedEncoding(corpus, spec.model(), prepared, context);
+  const std::optional<v1::CorpusBlobs> blobs =
+      NeedEncoding(corpus, spec.model(), prepared, context);
   if (!blobs || !learns) return absl::OkStatus();
 
   v1::Task task;

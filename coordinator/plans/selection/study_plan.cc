@@ -39,8 +39,8 @@ struct SetStudy {
     return complete ? folds : std::vector<FoldScores>();
   }
 
-  std::optional<v1::TaskResult> NeedFold(Protocol protocol, uint32_t fold, const std::string& methods,
-                                         bool text_only) const {
+  std::optional<v1::TaskResult> NeedFold(Protocol protocol, uint32_t fold,
+                                         const std::string& methods, bool text_only) const {
     v1::Task task;
     task.set_algorithm(ScoreSelectionAlgorithm());
     v1::ScoreSelectionTask& part = *task.mutable_score_selection();
@@ -57,7 +57,8 @@ struct SetStudy {
       seconds = BprSeconds(set);
     }
     return context.Need(task, seconds,
-                        absl::StrCat(methods, " on fold ", fold + 1, " of ", set.name(), ", ", part.protocol(), ","));
+                        absl::StrCat(methods, " on fold ", fold + 1, " of ", set.name(), ", ",
+                                     part.protocol(), ","));
   }
 
   const v1::SelectionStudySpec& spec;
