@@ -1,6 +1,7 @@
 // The commands of a tester's round: suggest, feedback and undo.
 
 #include <iostream>
+#include <span>
 #include <utility>
 
 #include "absl/strings/ascii.h"
