@@ -8,6 +8,7 @@ from bench import check_meta_features, check_rankings
 from bench.common.errors import BenchError
 from bench.grid import parity, speed
 from bench.predict import speed as predict_speed
+from bench.selection import speed as selection_speed
 
 BENCHMARKS = {
     "grid": speed,
@@ -15,6 +16,7 @@ BENCHMARKS = {
     "meta-features": check_meta_features,
     "rankings": check_rankings,
     "predict": predict_speed,
+    "tests": selection_speed,
 }
 
 

@@ -29,6 +29,8 @@ constexpr float kDuplicate = 0.95;
 constexpr size_t kDuplicatesShown = 3;
 // A merged list draws on at least so many tests of each bug.
 constexpr size_t kMergedDepth = 20;
+// With a lower score for a bug, a test is not said to serve it.
+constexpr double kFaintScore = 0.005;
 
 // Marks the tests whose `field` is none of `wanted`, unless that is empty.
 absl::Status Filter(std::span<const Item> tests, std::string Item::* field, const char* noun,
@@ -205,7 +207,7 @@ void AddMerged(std::span<const TestList> lists, size_t count, v1::SuggestTestsRe
       const v1::Suggestion& own = lists[list].suggestions[place];
       if (suggestion.bugs().empty()) {
         suggestion = own;
-      } else if (place < kMergedDepth) {
+      } else if (place < kMergedDepth && own.score() >= kFaintScore) {
         suggestion.add_bugs(own.bugs(0));
       }
     }
