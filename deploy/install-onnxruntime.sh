@@ -16,7 +16,7 @@ if conda=$(type -P micromamba || type -P mamba || type -P conda); then
   echo "Installing ONNX Runtime from conda-forge into $prefix" >&2
   # Later builds need a newer C++ library than Debian 12 has.
   "$conda" create --quiet --yes --prefix "$prefix" --override-channels --channel conda-forge \
-    'onnxruntime-cpp=1.16.3=*cpu' >/dev/null && exit 0
+    'onnxruntime-cpp=1.20.1=*cpu' >/dev/null && exit 0
 fi
 echo "ONNX Runtime is not set up, so tests are suggested without embeddings." \
   "It needs the package libonnxruntime-dev, or micromamba or conda with conda-forge." >&2
