@@ -70,7 +70,9 @@ def _train(server: Server, folder: Path, count: int) -> dict[str, str]:
     }
 
 
-def _measure(binary: Path, store: Path, writer: Writer, distinct: int, links: int) -> dict[str, str]:
+def _measure(
+    binary: Path, store: Path, writer: Writer, distinct: int, links: int
+) -> dict[str, str]:
     with tempfile.TemporaryDirectory() as name, serving(binary, store, threads=1) as server:
         server.catalogs.DeleteCatalog(server.messages.DeleteCatalogRequest(catalog=CATALOG))
         writer.write_items(Path(name), "bug", BUGS, distinct)

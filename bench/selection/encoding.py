@@ -56,7 +56,8 @@ def speed(binary: Path, writer: Writer, count: int) -> str:
             peers.ask(peers.fastembed_seconds, texts, network, batch) for batch in (1, 16)
         )
     rows = [
-        [name, markdown.figure(count / time), f"{time / ours:.2f}"] for name, time in seconds.items()
+        [name, markdown.figure(count / time), f"{time / ours:.2f}"]
+        for name, time in seconds.items()
     ]
     return markdown.section(
         f"Encoding {count:,} texts",

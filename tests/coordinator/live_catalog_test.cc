@@ -31,7 +31,9 @@ class LiveCatalogTest : public ::testing::Test {
     return request;
   }
 
-  v1::RecordCounts StoredCounts() { return Must(LiveCatalog("shop", *store_, *coordinator_, encoders_).Summarize()).counts(); }
+  v1::RecordCounts StoredCounts() {
+    return Must(LiveCatalog("shop", *store_, *coordinator_, encoders_).Summarize()).counts();
+  }
 
   TemporaryFolder folder_;
   std::unique_ptr<Store> store_ = Must(Store::Open(folder_.path()));

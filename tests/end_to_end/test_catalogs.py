@@ -142,7 +142,11 @@ def test_removals_and_their_undo(loaded):
     [
         ("links", "BUG-1,TC-999,2024-01-01", "links.csv:13: there is no test 'TC-999'"),
         ("links", "BUG-1,TC-101,soon", "links.csv:13: 'soon' in column 'timestamp' cannot be read"),
-        ("links", "BUG-1,TC-101,01/02/2024", "links.csv:13: '01/02/2024' in column 'timestamp' may"),
+        (
+            "links",
+            "BUG-1,TC-101,01/02/2024",
+            "links.csv:13: '01/02/2024' in column 'timestamp' may",
+        ),
         ("bugs", "bug-3,,,Again,,", "bugs.csv:14: the key 'bug-3' is repeated from"),
         ("bugs", "BUG-13,,,, ,", "bugs.csv:14: the bug 'BUG-13' has no text"),
         ("tests", 'TC-1,,,"Open', "tests.csv:50: the row's quotes do not pair up"),
@@ -158,7 +162,9 @@ def test_a_bad_row_is_named_and_nothing_is_imported(faultgrid, tmp_path, name, r
 
 def test_a_stack_trace_does_not_hide_the_separator(faultgrid, tmp_path):
     trace = "".join(f"\n\tat a.B.c{n}(B.java);\tx|y" for n in range(50))
-    (tmp_path / "Export.csv").write_text(f'Open bugs\n\nIssue key,Description\nB-1,"Crash{trace}"\n')
+    (tmp_path / "Export.csv").write_text(
+        f'Open bugs\n\nIssue key,Description\nB-1,"Crash{trace}"\n'
+    )
     faultgrid("tests", "import", "Export.csv", "--model", "none")
     assert counts(faultgrid) == [1, 0, 0, 0]
 
@@ -177,6 +183,7 @@ def test_suggestions_work_during_an_import_and_an_interrupt_takes_it_back(faultg
     ("name", "protocols"),
     [
         ("firefox", "forward,thesis,no-train"),
+        # Under a sanitizer it would take minutes.
         pytest.param("spring", "forward", marks=pytest.mark.unsanitized),
     ],
 )
@@ -184,7 +191,9 @@ def test_the_study_reproduces_the_published_baselines(faultgrid, name, protocols
     if not os.environ.get("FAULTGRID_DATA"):
         pytest.skip("FAULTGRID_DATA is not set, so the real links are not at hand")
     data = Path(os.environ["FAULTGRID_DATA"]).resolve() / "tests"
-    rows = faultgrid.json("study", "tests", data / name, "--protocols", protocols, "--model", "none")
+    rows = faultgrid.json(
+        "study", "tests", data / name, "--protocols", protocols, "--model", "none"
+    )
     ours = {(row["protocol"], row["method"], row["measure"]): row["value"] for row in rows}
     with (data / "baselines.tsv").open() as file:
         published = [row for row in csv.DictReader(file, delimiter="\t") if row["set"] == name]

@@ -44,11 +44,13 @@ TEST(Bpr, StepsAreThoseOfTheTextbookEvenWithARepeatedNegative) {
       negatives.push_back(ours[negative].data());
     }
     TakeBprSteps(ours[0].data(), ours[1].data(), negatives, 64, 0.1);
-    for (size_t i = 0; i < ours.size(); ++i) EXPECT_THAT(ours[i], Pointwise(FloatNear(1e-5), plain[i]));
+    for (size_t i = 0; i < ours.size(); ++i)
+      EXPECT_THAT(ours[i], Pointwise(FloatNear(1e-5), plain[i]));
   });
 }
 
-std::set<uint32_t> Drawn(const std::vector<Item>& tests, const Item& bug, const std::vector<uint32_t>& known) {
+std::set<uint32_t> Drawn(const std::vector<Item>& tests, const Item& bug,
+                         const std::vector<uint32_t>& known) {
   const NegativeSampler sampler(tests);
   std::vector<uint32_t> drawn(5000);
   Random random(1);
@@ -78,10 +80,12 @@ TEST(Bpr, TheThreeStarts) {
   std::vector<Bpr::Weights> own(2, Bpr::Weights(kTestDimension));
   Bpr::Weights mean(kTestDimension);
   for (uint32_t bug : {0, 1}) corpus.bug_vectors[bug].Expand(own[bug]);
-  std::ranges::transform(own[0], own[1], mean.begin(), [](float a, float b) { return (a + b) / 2; });
+  std::ranges::transform(own[0], own[1], mean.begin(),
+                         [](float a, float b) { return (a + b) / 2; });
   EXPECT_EQ(Bpr(corpus, BprStart::kEmbedding, 0).BugWeights(1), own[1]);
   EXPECT_THAT(Bpr(corpus, BprStart::kMean, 0).BugWeights(1), Pointwise(FloatNear(1e-6), mean));
-  const auto [lowest, highest] = std::ranges::minmax(Bpr(corpus, BprStart::kRandom, 0).BugWeights(1));
+  const auto [lowest, highest] =
+      std::ranges::minmax(Bpr(corpus, BprStart::kRandom, 0).BugWeights(1));
   EXPECT_THAT(lowest, FloatNear(-0.85, 0.15));
   EXPECT_THAT(highest, FloatNear(0.85, 0.15));
 }
@@ -127,7 +131,7 @@ TEST(Bpr, OnRepeatedLinksKnownFirstWinsAndTrainingCatchesUp) {
   EXPECT_EQ(found("bpr:embedding:new:100"), 0);
   EXPECT_LT(found("bpr:embedding:all:10"), 7);
   EXPECT_EQ(found("bpr:embedding:all:100"), 10);
-  EXPECT_EQ(found("bpr:embedding:popular:10"), 10);
+  EXPECT_NEAR(found("bpr:embedding:popular:10"), 10, 1e-9);
   EXPECT_NEAR(found("bpr:embedding:random:10"), 10 * 10.0 / 200, 1e-9);
 }
 

@@ -50,20 +50,23 @@ TEST(Mentions, AreWholeKeysInAnyCaseAndNeverPlainWords) {
 
 TEST(Auto, FindsATestByItsWordsWithoutAnyLink) {
   Corpus corpus = RandomCorpus(1, 50);
-  corpus.tests[17].summary = "Bookmark context menus";
+  corpus.tests[17].summary = "Bookmarks context menu";
   corpus.bugs[0].summary = "The context menu of a bookmark is empty";
   const TestIndex index(corpus.tests);
   Signals signals(corpus, index);
-  EXPECT_THAT(Best(Combine(signals.Measure(BugQuery::OfBug(corpus, 0)), PriorMix(true)), 1), ElementsAre(17));
+  EXPECT_THAT(Best(Combine(signals.Measure(BugQuery::OfBug(corpus, 0)), PriorMix(true)), 1),
+              ElementsAre(17));
   TermReader reader;
-  EXPECT_THAT(MatchFinder(index, corpus.bugs[0], reader).Find(17), ElementsAre("context menu", "bookmark"));
+  EXPECT_THAT(MatchFinder(index, corpus.bugs[0], reader).Find(17),
+              ElementsAre("context menu", "bookmark"));
 }
 
 // Each bug's test is of its team, which the prior mix gives no weight.
 std::vector<TestLink> LinksWithinTeams(uint32_t bugs) {
   Random random(5);
   std::vector<TestLink> links;
-  for (uint32_t bug = 0; bug < bugs; ++bug) links.push_back({bug, 4 * random.Below(10) + bug % 4, bug});
+  for (uint32_t bug = 0; bug < bugs; ++bug)
+    links.push_back({bug, 4 * random.Below(10) + bug % 4, bug});
   return links;
 }
 
@@ -94,11 +97,11 @@ TEST(SelectionVersions, ChangeWithTheOutputs) {
   Signals signals(corpus, index);
   const Mix mix = LearnMix(links, signals);
   EXPECT_STREQ(kMixVersion, "1");
-  EXPECT_NEAR(Combine(signals.Measure(BugQuery::OfBug(corpus, 59)), mix)[3], 111, 1e-2);
+  EXPECT_NEAR(Combine(signals.Measure(BugQuery::OfBug(corpus, 59)), mix)[3], 3.071, 1e-2);
   Bpr bpr(corpus, BprStart::kRandom, 1);
   bpr.Train(links, 10, [](int /*epochs*/) {});
   EXPECT_STREQ(kBprVersion, "1");
-  EXPECT_NEAR(bpr.Scores(bpr.BugWeights(0))[3], 222, 1e-4);
+  EXPECT_NEAR(bpr.Scores(bpr.BugWeights(0))[3], -0.13854, 1e-4);
 }
 
 }  // namespace

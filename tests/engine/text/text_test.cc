@@ -27,13 +27,15 @@ TEST(Terms, SplitIdentifiersAndDropAccentsAndCommonWords) {
 
 TEST(Terms, FormsOfAWordShareATerm) {
   std::vector<Term> terms;
-  TermReader().Read("uploads Uploading download", [&](const TermReader::Word& word) { terms.push_back(word.term); });
+  TermReader().Read("uploads Uploading download",
+                    [&](const TermReader::Word& word) { terms.push_back(word.term); });
   EXPECT_THAT(terms, ElementsAre(TermOf("upload"), TermOf("upload"), TermOf("download")));
 }
 
 TEST(WordPieces, TakeTheLongestPiecesAndStopAtTheLimit) {
   const WordPieces pieces = Must(WordPieces::Make(
-      {.vocabulary = {"[UNK]", "[CLS]", "[SEP]", "un", "und", "##o", "##ne", "!", "cafe"}, .max_tokens = 8}));
+      {.vocabulary = {"[UNK]", "[CLS]", "[SEP]", "un", "und", "##o", "##ne", "!", "cafe"},
+       .max_tokens = 8}));
   EXPECT_THAT(pieces.Tokenize("Undone! CAFÉ undx"), ElementsAre(1, 4, 5, 6, 7, 8, 0, 2));
   EXPECT_THAT(pieces.Tokenize("!!!!!!!!!!"), ElementsAre(1, 7, 7, 7, 7, 7, 7, 2));
   EXPECT_FALSE(WordPieces::Make({.vocabulary = {"[CLS]"}}).ok());
