@@ -67,9 +67,11 @@ void AddDuplicates(const BugQuery& query, const Records& records,
   const auto equal = records.bugs().FindText(IdOfText(TextToEncode(query.report)));
   if (equal) add(*equal, 1);
   if (!query.vector) return;
-  const std::vector<float> cosines = records.corpus().bug_vectors.Dots(query.vector);
-  for (const uint32_t bug : Best(cosines, kDuplicatesShown)) {
-    if (cosines[bug] > kDuplicate && bug != equal) add(bug, cosines[bug]);
+  const Embeddings& vectors = records.corpus().bug_vectors;
+  const std::vector<uint32_t> bugs = vectors.LikelyCopies(query.vector);
+  const std::vector<float> cosines = vectors.Dots(query.vector, bugs);
+  for (const uint32_t i : Best(cosines, kDuplicatesShown)) {
+    if (cosines[i] > kDuplicate && bugs[i] != equal) add(bugs[i], cosines[i]);
   }
 }
 

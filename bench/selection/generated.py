@@ -1,4 +1,4 @@
-"""Generated catalogs. The texts are random English words on topics: good for timing, and no more."""
+"""Generated catalogs. The texts are random English words on topics, good for timing only."""
 
 import csv
 import itertools

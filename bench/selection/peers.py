@@ -1,4 +1,4 @@
-"""The peers. Each runs in a process of its own, on one thread, after a warm-up that is not timed."""
+"""The peers. Each runs in a process of its own, on one thread, after an untimed warm-up."""
 
 import json
 import subprocess

@@ -34,6 +34,20 @@ void DotRows(std::span<const int16_t> query, const int8_t* table, const uint32_t
   }
 }
 
+// Here it is compiled to an instruction that counts bits.
+std::vector<uint32_t> RowsWithLikeSigns(std::span<const std::array<uint64_t, 2>> rows,
+                                        std::array<uint64_t, 2> query) {
+  constexpr int kMostDifferences = 34;
+  std::vector<uint32_t> found;
+  for (uint32_t i = 0; i < rows.size(); ++i) {
+    if (__builtin_popcountll(rows[i][0] ^ query[0]) + __builtin_popcountll(rows[i][1] ^ query[1]) <=
+        kMostDifferences) {
+      found.push_back(i);
+    }
+  }
+  return found;
+}
+
 }  // namespace
 }  // namespace faultgrid::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -42,6 +56,19 @@ HWY_AFTER_NAMESPACE();
 namespace faultgrid {
 
 HWY_EXPORT(DotRows);
+HWY_EXPORT(RowsWithLikeSigns);
+
+namespace {
+
+std::array<uint64_t, 2> SignsOf(Embedding vector) {
+  std::array<uint64_t, 2> signs{};
+  for (size_t i = 0; i < std::min<size_t>(vector.values.size(), 128); ++i) {
+    signs[i / 64] |= uint64_t{vector.values[i] < 0} << (i % 64);
+  }
+  return signs;
+}
+
+}  // namespace
 
 void Embedding::Expand(std::span<float> out) const {
   std::ranges::fill(out, 0);
@@ -56,11 +83,13 @@ Embedding Embeddings::operator[](size_t row) const {
 
 void Embeddings::Resize(size_t rows) {
   scales_.resize(rows);
+  signs_.resize(rows);
   values_.resize(rows * dimension_);
 }
 
 void Embeddings::Set(size_t row, Embedding vector) {
   scales_[row] = vector.scale;
+  signs_[row] = SignsOf(vector);
   if (!vector) return;
   if (dimension_ == 0) {
     dimension_ = vector.values.size();
@@ -99,9 +128,13 @@ std::vector<float> Embeddings::Dots(Embedding query, std::span<const uint32_t> r
   return Scan(query, rows.data(), rows.size());
 }
 
+std::vector<uint32_t> Embeddings::LikelyCopies(Embedding query) const {
+  return HWY_DYNAMIC_DISPATCH(RowsWithLikeSigns)(signs_, SignsOf(query));
+}
+
 std::vector<float> Embeddings::Scan(Embedding query, const uint32_t* rows, size_t count) const {
   std::vector<float> dots(count);
-  if (!query || query.values.size() != dimension_) return dots;
+  if (count == 0 || !query || query.values.size() != dimension_) return dots;
   const std::vector<int16_t> wide(query.values.begin(), query.values.end());
   HWY_DYNAMIC_DISPATCH(DotRows)(wide, values_.data(), rows, dots);
   for (size_t i = 0; i < count; ++i) dots[i] *= query.scale * scales_[rows ? rows[i] : i];

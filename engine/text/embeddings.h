@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -47,6 +48,10 @@ class Embeddings {
   std::vector<float> Dots(Embedding query) const;
   std::vector<float> Dots(Embedding query, std::span<const uint32_t> rows) const;
 
+  // Rows that may be near copies of `query`, found by the signs of 128 coordinates. At a cosine of
+  // 0.95, about 13 of those differ, and the limit is six deviations above that.
+  std::vector<uint32_t> LikelyCopies(Embedding query) const;
+
  private:
   void SetWithLength(size_t row, std::span<const float> vector, double length);
   std::vector<float> Scan(Embedding query, const uint32_t* rows, size_t count) const;
@@ -54,6 +59,7 @@ class Embeddings {
   size_t dimension_ = 0;
   std::vector<float> scales_;
   std::vector<int8_t> values_;
+  std::vector<std::array<uint64_t, 2>> signs_;
 };
 
 }  // namespace faultgrid

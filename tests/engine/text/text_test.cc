@@ -60,5 +60,24 @@ TEST(Embeddings, DotProductsAreCosinesWithinTheRounding) {
   EXPECT_EQ(cosines.back(), 0);
 }
 
+TEST(Embeddings, LikelyCopiesHoldEveryNearCopyAndFewOthers) {
+  Random random(2);
+  const auto noise = [&] { return static_cast<float>(random.Uniform() + random.Uniform() - 1); };
+  std::vector<float> original(384);
+  for (float& value : original) value = noise();
+  Embeddings table;
+  table.Resize(1001);
+  table.SetDirection(1000, original);
+  for (size_t row = 0; row < 1000; ++row) {
+    // Cosines of about 0.95, and from row 500 on of about 0.3.
+    std::vector<float> vector = original;
+    for (float& value : vector) value += (row < 500 ? 0.33F : 3.2F) * noise();
+    table.SetDirection(row, vector);
+  }
+  const std::vector<uint32_t> rows = table.LikelyCopies(table[1000]);
+  EXPECT_EQ(std::ranges::count_if(rows, [](uint32_t row) { return row < 500; }), 500);
+  EXPECT_LT(rows.size(), 510);
+}
+
 }  // namespace
 }  // namespace faultgrid
