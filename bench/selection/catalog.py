@@ -29,7 +29,7 @@ def _milliseconds(seconds: float) -> str:
 
 
 def _latencies(binary: Path, server: Server, reports: Sequence[tuple[str, str]]) -> dict[str, str]:
-    """Means over the reports. The calls are timed at a Python client, over TLS."""
+    """Means over the reports. The client is in Python, over TLS."""
     texts = ["\n".join(report) for report in reports]
     loading = min(_seconds(encoding.encode, binary, [""]) for _ in range(3))
     alone = (_seconds(encoding.encode, binary, ["", *texts]) - loading) / len(texts)
@@ -48,8 +48,11 @@ def _latencies(binary: Path, server: Server, reports: Sequence[tuple[str, str]])
     suggest({"summary": "warm up"})
     figures = {"encoding alone": _milliseconds(alone)}
     for name, call in [("suggestion", suggest), ("feedback", give_feedback)]:
-        mean = fmean(_seconds(call, item) for item in items)
-        figures[name] = f"{_milliseconds(mean)} ({mean / alone:.2f}x)"
+        before = server.cpu_seconds()
+        wait = fmean(_seconds(call, item) for item in items)
+        cpu = (server.cpu_seconds() - before) / len(items)
+        figures[f"{name}, server's CPU"] = f"{_milliseconds(cpu)} ({cpu / alone:.2f}x)"
+        figures[f"{name}, client's wait"] = f"{_milliseconds(wait)} ({wait / alone:.2f}x)"
     return figures
 
 

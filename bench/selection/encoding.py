@@ -42,13 +42,18 @@ def agreement(binary: Path, writer: Writer) -> str:
     return markdown.section("Agreement with sentence-transformers", markdown.table(header, rows))
 
 
-def speed(binary: Path, writer: Writer, count: int) -> str:
-    texts = ["\n".join(writer.text("bug", number)) for number in range(count)]
+def _import_seconds(binary: Path, writer: Writer, count: int) -> float:
     with tempfile.TemporaryDirectory() as folder:
         bugs = writer.write_items(Path(folder), "bug", count, count)
-        ours = faultgrid.measure(binary, ["tests", "import", bugs], threads=1)[1].cpu_seconds
+        return faultgrid.measure(binary, ["tests", "import", bugs], threads=1)[1].cpu_seconds
+
+
+def speed(binary: Path, writer: Writer, count: int) -> str:
+    texts = ["\n".join(writer.text("bug", number)) for number in range(count)]
+    whole = _import_seconds(binary, writer, count)
+    loaded = whole - _import_seconds(binary, writer, 1)
     seconds = {
-        "faultgrid tests import": ours,
+        "faultgrid tests import": (loaded, whole),
         "sentence-transformers": peers.ask(peers.sentence_transformers_seconds, texts),
     }
     for name, network in [("", "onnx/model.onnx"), (", quantized", "onnx/model_quantized.onnx")]:
@@ -56,11 +61,11 @@ def speed(binary: Path, writer: Writer, count: int) -> str:
             peers.ask(peers.fastembed_seconds, texts, network, batch) for batch in (1, 16)
         )
     rows = [
-        [name, markdown.figure(count / time), f"{time / ours:.2f}"]
-        for name, time in seconds.items()
+        [name, f"{count / a:.0f}", f"{a / loaded:.2f}x", f"{count / b:.0f}", f"{b / whole:.2f}x"]
+        for name, (a, b) in seconds.items()
     ]
     return markdown.section(
-        f"Encoding {count:,} texts",
-        markdown.table(["Encoder", "Texts per CPU second", "Time, as a multiple of ours"], rows),
-        "Ours counts all processes from their start. The peers' models are already loaded.",
+        f"Texts encoded per CPU second, of {count:,}",
+        markdown.table(["Encoder", "Once loaded", "Ours is", "From the start", "Ours is"], rows),
+        "Ours counts all processes. Once loaded, it is less the time of importing one text.",
     )

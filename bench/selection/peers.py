@@ -32,6 +32,11 @@ def _cpu_seconds(work: Callable[[], object]) -> float:
     return time.process_time() - start
 
 
+def _encoding_seconds(work: Callable[[], object]) -> tuple[float, float]:
+    """The CPU time of the work alone, and of the process from its start."""
+    return _cpu_seconds(work), time.process_time()
+
+
 def sentence_transformers_output(texts: list[str]) -> list[dict[str, Any]]:
     from sentence_transformers import SentenceTransformer
 
@@ -47,15 +52,15 @@ def sentence_transformers_output(texts: list[str]) -> list[dict[str, Any]]:
     ]
 
 
-def sentence_transformers_seconds(texts: list[str]) -> float:
+def sentence_transformers_seconds(texts: list[str]) -> tuple[float, float]:
     from sentence_transformers import SentenceTransformer
 
     model = SentenceTransformer(ORIGINAL, device="cpu")
     model.encode(texts[:8])
-    return _cpu_seconds(lambda: model.encode(texts))
+    return _encoding_seconds(lambda: model.encode(texts))
 
 
-def fastembed_seconds(texts: list[str], network: str, batch: int) -> float:
+def fastembed_seconds(texts: list[str], network: str, batch: int) -> tuple[float, float]:
     from fastembed import TextEmbedding
     from fastembed.common.model_description import ModelSource, PoolingType
 
@@ -65,7 +70,7 @@ def fastembed_seconds(texts: list[str], network: str, batch: int) -> float:
     model = TextEmbedding(ONNX_COPY, threads=1)
     list(model.embed(texts[:8]))
     # It pads a batch to its longest text, and does not sort them itself.
-    return _cpu_seconds(lambda: list(model.embed(sorted(texts, key=len), batch_size=batch)))
+    return _encoding_seconds(lambda: list(model.embed(sorted(texts, key=len), batch_size=batch)))
 
 
 def implicit_updates_per_second(links: list[list[int]], bugs: int, tests: int) -> float:

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 import grpc
+import psutil
 
 from bench.common.errors import BenchError
 from bench.common.paths import ROOT
@@ -40,6 +41,9 @@ class Server:
 
     def json(self, *arguments: str) -> Any:
         return json.loads(self.run(*arguments, "--format", "json"))
+
+    def cpu_seconds(self) -> float:
+        return float(sum(psutil.Process(self._process_id).cpu_times()[:2]))
 
     def peak_bytes(self) -> int:
         status = Path(f"/proc/{self._process_id}/status").read_text()
