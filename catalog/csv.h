@@ -27,15 +27,10 @@ absl::StatusOr<std::vector<std::string>> ReadCatalogFile(absl::string_view bytes
                                                          std::optional<DayOrder> day_order,
                                                          v1::CatalogContent& content);
 
-// CSV that ReadCatalogFile reads back without loss.
+// CSV that ReadCatalogFile reads back without loss. A cell that a spreadsheet would run as a
+// formula gets an apostrophe before it. The file then has a last column of this name, which numbers
+// such cells of each row from 1, so that no apostrophe of a user's own is ever taken off.
 std::string WriteCatalogFile(const v1::CatalogContent& content, RecordKind kind);
-
-// Whether a spreadsheet would run the text as a formula, were it not for any apostrophes before it.
-// Such a cell is written with one apostrophe more, and read with one less.
-inline bool LooksLikeFormula(absl::string_view text) {
-  const size_t start = text.find_first_not_of('\'');
-  return start != absl::string_view::npos &&
-         absl::string_view("=+-@").find(text[start]) != absl::string_view::npos;
-}
+inline constexpr absl::string_view kGuardedColumn = "guarded_cells";
 
 }  // namespace faultgrid

@@ -28,10 +28,10 @@ constexpr absl::string_view kTeam[] = {"team"};
 constexpr absl::string_view kComponent[] = {"component", "components", "component/s"};
 constexpr absl::string_view kSummary[] = {"summary", "title", "name"};
 // All of these that a file has are joined.
-constexpr absl::string_view kDetails[] = {"description",      "details",         "preconditions",
-                                          "precondition",     "steps",           "teststeps",
-                                          "stepstoreproduce", "action",          "data",
-                                          "expectedresult",   "expectedresults", "expected"};
+constexpr absl::string_view kDetails[] = {
+    "description",     "details",          "preconditions", "precondition",  "steps",
+    "teststeps",       "stepstoreproduce", "action",        "data",          "expectedresult",
+    "expectedresults", "expected",         "actualresult",  "actualresults", "actual"};
 constexpr absl::string_view kTime[] = {"timestamp", "created", "createdat", "time", "date"};
 constexpr absl::string_view kBug[] = {"bug", "bugkey", "bugid"};
 constexpr absl::string_view kTest[] = {"test", "testkey", "testid", "testcase"};
@@ -56,6 +56,7 @@ class CatalogTable {
   CatalogTable(const RawTable& table, std::optional<DayOrder> day_order)
       : table_(table), day_order_(day_order) {
     for (const RawColumn& column : table.columns) untaken_.push_back(NameKey(column.name));
+    guarded_ = Take({NameKey(kGuardedColumn)});
   }
 
   size_t rows() const { return table_.rows(); }
@@ -73,7 +74,11 @@ class CatalogTable {
 
   std::string Text(Column column, size_t row) const {
     const absl::string_view cell = column ? table_.columns[*column].cells[row] : "";
-    return std::string(cell.substr(absl::StartsWith(cell, "'") && LooksLikeFormula(cell) ? 1 : 0));
+    // An export has fewer than ten columns.
+    const bool is_guarded =
+        guarded_ && absl::StartsWith(cell, "'") &&
+        absl::StrContains(table_.columns[*guarded_].cells[row], absl::StrCat(*column + 1));
+    return std::string(cell.substr(is_guarded ? 1 : 0));
   }
 
   std::string Origin(size_t row) const {
@@ -130,9 +135,12 @@ class CatalogTable {
   const std::optional<DayOrder> day_order_;
   // The NameKey of each column, or empty once it is taken.
   std::vector<std::string> untaken_;
+  Column guarded_;
 };
 
-absl::Status ReadItems(CatalogTable& table, google::protobuf::RepeatedPtrField<v1::Item>& items) {
+// `kind` is that of the rows whose issue type does not say.
+absl::Status ReadItems(CatalogTable& table, RecordKind kind, v1::CatalogContent& content) {
+  const auto type = table.Take({"issuetype"});
   const auto key = table.Take(kKey);
   const auto team = table.Take(kTeam);
   const auto component = table.Take(kComponent);
@@ -140,17 +148,25 @@ absl::Status ReadItems(CatalogTable& table, google::protobuf::RepeatedPtrField<v
   std::vector<size_t> details;
   while (const auto column = table.Take(kDetails)) details.push_back(*column);
   ASSIGN_OR_RETURN(const auto dates, table.TakeDates());
+  v1::Item* item = nullptr;
+  bool is_test = false;
   for (size_t row = 0; row < table.rows(); ++row) {
-    v1::Item& item = *items.Add();
-    item.set_origin(table.Origin(row));
-    item.set_key(table.Text(key, row));
-    if (team) item.set_team(table.Text(team, row));
-    if (component) item.set_component(table.Text(component, row));
-    if (summary) item.set_summary(table.Text(summary, row));
-    if (dates[row]) item.set_created(*dates[row]);
+    // Test tools write a row for each step, and the key and the summary in the first only.
+    if (!is_test || !table.Text(key, row).empty() || !table.Text(summary, row).empty()) {
+      const std::string type_name = NameKey(table.Text(type, row));
+      is_test = type_name == "test" || type_name == "testcase" ||
+                (kind == RecordKind::kTests && type_name != "bug" && type_name != "defect");
+      item = is_test ? content.add_tests() : content.add_bugs();
+      item->set_origin(table.Origin(row));
+      item->set_key(table.Text(key, row));
+      if (team) item->set_team(table.Text(team, row));
+      if (component) item->set_component(table.Text(component, row));
+      if (summary) item->set_summary(table.Text(summary, row));
+      if (dates[row]) item->set_created(*dates[row]);
+    }
     for (const size_t column : details) {
       const std::string part = table.Text(column, row);
-      absl::StrAppend(item.mutable_details(), item.details().empty() || part.empty() ? "" : "\n",
+      absl::StrAppend(item->mutable_details(), item->details().empty() || part.empty() ? "" : "\n",
                       part);
     }
   }
@@ -244,8 +260,8 @@ absl::StatusOr<std::vector<std::string>> ReadCatalogFile(absl::string_view bytes
     return raw.HeaderError("the columns do not show whether these are bugs or tests",
                            "name the file bugs.csv or tests.csv");
   }
-  if (kind == RecordKind::kBugs) RETURN_IF_ERROR(ReadItems(table, *content.mutable_bugs()));
-  if (kind == RecordKind::kTests) RETURN_IF_ERROR(ReadItems(table, *content.mutable_tests()));
+  if (kind == RecordKind::kBugs || kind == RecordKind::kTests)
+    RETURN_IF_ERROR(ReadItems(table, *kind, content));
   if (kind == RecordKind::kLinks) RETURN_IF_ERROR(ReadLinks(table, content));
   if (kind == RecordKind::kFeedback) RETURN_IF_ERROR(ReadFeedback(table, content));
 

@@ -1,5 +1,7 @@
-#include <initializer_list>
+#include <algorithm>
+#include <vector>
 
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
@@ -8,8 +10,14 @@
 namespace faultgrid {
 namespace {
 
+using Rows = std::vector<std::vector<std::string>>;
+
+bool IsFormula(absl::string_view text) {
+  return !text.empty() && absl::StrContains("=+-@", text[0]);
+}
+
 void AppendCell(std::string* csv, absl::string_view text) {
-  const char* guard = LooksLikeFormula(text) ? "'" : "";
+  const char* guard = IsFormula(text) ? "'" : "";
   if (text.find_first_of(",;\t|\"\r\n") == absl::string_view::npos) {
     absl::StrAppend(csv, guard, text);
   } else {
@@ -17,37 +25,50 @@ void AppendCell(std::string* csv, absl::string_view text) {
   }
 }
 
-std::string Record(std::initializer_list<absl::string_view> cells) {
-  return absl::StrJoin(cells, ",", AppendCell) + "\r\n";
+// The header comes first.
+Rows RowsOf(const v1::CatalogContent& content, RecordKind kind) {
+  Rows rows;
+  if (kind == RecordKind::kLinks) {
+    rows.push_back({"bug", "test", "timestamp"});
+    for (const v1::Link& link : content.links()) {
+      rows.push_back({link.bug(), link.test(), link.has_time() ? FormatDate(link.time()) : ""});
+    }
+  } else if (kind == RecordKind::kFeedback) {
+    rows.push_back({"id", "timestamp", "author", "bug", "relevant", "irrelevant", "shown"});
+    for (const v1::Feedback& one : content.feedback()) {
+      rows.push_back({one.id(), FormatDate(one.time()), one.author(), one.bug(),
+                      absl::StrJoin(one.relevant(), "\n"), absl::StrJoin(one.irrelevant(), "\n"),
+                      absl::StrJoin(one.shown(), "\n")});
+    }
+  } else {
+    const bool bugs = kind == RecordKind::kBugs;
+    rows.push_back(
+        {"key", "team", "component", "summary", bugs ? "description" : "steps", "created"});
+    for (const v1::Item& item : bugs ? content.bugs() : content.tests()) {
+      rows.push_back({item.key(), item.team(), item.component(), item.summary(), item.details(),
+                      item.has_created() ? FormatDate(item.created()) : ""});
+    }
+  }
+  return rows;
 }
 
 }  // namespace
 
 std::string WriteCatalogFile(const v1::CatalogContent& content, RecordKind kind) {
-  if (kind == RecordKind::kLinks) {
-    std::string csv = Record({"bug", "test", "timestamp"});
-    for (const v1::Link& link : content.links()) {
-      csv += Record({link.bug(), link.test(), link.has_time() ? FormatDate(link.time()) : ""});
+  Rows rows = RowsOf(content, kind);
+  if (std::ranges::any_of(rows,
+                          [](const auto& row) { return std::ranges::any_of(row, IsFormula); })) {
+    for (std::vector<std::string>& row : rows) {
+      std::vector<size_t> guarded;
+      for (size_t i = 0; i < row.size(); ++i) {
+        if (IsFormula(row[i])) guarded.push_back(i + 1);
+      }
+      row.push_back(absl::StrJoin(guarded, " "));
     }
-    return csv;
+    rows.front().back() = std::string(kGuardedColumn);
   }
-  if (kind == RecordKind::kFeedback) {
-    std::string csv =
-        Record({"id", "timestamp", "author", "bug", "relevant", "irrelevant", "shown"});
-    for (const v1::Feedback& one : content.feedback()) {
-      csv += Record({one.id(), FormatDate(one.time()), one.author(), one.bug(),
-                     absl::StrJoin(one.relevant(), "\n"), absl::StrJoin(one.irrelevant(), "\n"),
-                     absl::StrJoin(one.shown(), "\n")});
-    }
-    return csv;
-  }
-  const bool bugs = kind == RecordKind::kBugs;
-  std::string csv =
-      Record({"key", "team", "component", "summary", bugs ? "description" : "steps", "created"});
-  for (const v1::Item& item : bugs ? content.bugs() : content.tests()) {
-    csv += Record({item.key(), item.team(), item.component(), item.summary(), item.details(),
-                   item.has_created() ? FormatDate(item.created()) : ""});
-  }
+  std::string csv;
+  for (const auto& row : rows) absl::StrAppend(&csv, absl::StrJoin(row, ",", AppendCell), "\r\n");
   return csv;
 }
 

@@ -37,7 +37,7 @@ absl::StatusOr<NamedBug> ResolveBug(const Records& records, const v1::Item& mess
 }
 
 absl::Status PlanFeedback(const Records& records, const v1::GiveFeedbackRequest& request,
-                          std::string spare_key, v1::CatalogEvent& event) {
+                          v1::CatalogEvent& event) {
   v1::Feedback feedback;
   RETURN_IF_ERROR(SpellTests(records.tests(), request.relevant(), *feedback.mutable_relevant()));
   RETURN_IF_ERROR(
@@ -59,8 +59,9 @@ absl::Status PlanFeedback(const Records& records, const v1::GiveFeedbackRequest&
                      " is stored with another text; name it by its key alone"));
   }
   if (!bug.row) {
-    while (bugs.Find(spare_key)) spare_key += "a";
-    if (bug.item.key.empty()) bug.item.key = std::move(spare_key);
+    for (int number = 1; bug.item.key.empty() || bugs.Find(bug.item.key); ++number) {
+      bug.item.key = absl::StrCat("NEW-", number);
+    }
     if (!bug.item.created) bug.item.created = event.time();
     *event.mutable_content()->add_bugs() = ToMessage(bug.item);
   }

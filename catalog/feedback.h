@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <optional>
-#include <string>
 
 #include "absl/status/statusor.h"
 #include "catalog/records.h"
@@ -21,9 +20,9 @@ struct NamedBug {
 absl::StatusOr<NamedBug> ResolveBug(const Records& records, const v1::Item& message);
 
 // Fills `event` with the feedback, and with its bug if that is new. A report whose text is that of
-// a stored bug counts as that bug. `spare_key` is for a new one that brings no key.
+// a stored bug counts as that bug. A new one that brings no key is given one.
 absl::Status PlanFeedback(const Records& records, const v1::GiveFeedbackRequest& request,
-                          std::string spare_key, v1::CatalogEvent& event);
+                          v1::CatalogEvent& event);
 
 // Fills `event` so that it cancels `feedback`. With `bug_came_along`, the bug goes too, unless
 // anything else has come to name it.

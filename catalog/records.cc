@@ -8,6 +8,8 @@
 
 namespace faultgrid {
 
+using PairSet = absl::flat_hash_set<std::pair<std::string, std::string>>;
+
 void Records::Apply(const v1::CatalogEvent& event) {
   if (!event.cancels_feedback().empty()) {
     std::erase_if(feedback_, [&](const auto& one) { return one.id() == event.cancels_feedback(); });
@@ -21,18 +23,46 @@ void Records::Add(const v1::CatalogContent& content) {
   for (const v1::Item& bug : content.bugs()) bugs_.Put(Overlaid({}, bug));
   for (const v1::Item& test : content.tests()) tests_.Put(Overlaid({}, test));
   links_.insert(links_.end(), content.links().begin(), content.links().end());
-  feedback_.insert(feedback_.end(), content.feedback().begin(), content.feedback().end());
+  PairSet dated;
+  for (const v1::Link& link : content.links()) {
+    if (link.has_time()) dated.emplace(link.bug(), link.test());
+  }
+  if (!dated.empty()) {
+    std::erase_if(links_, [&](const v1::Link& link) {
+      return !link.has_time() && dated.contains({link.bug(), link.test()});
+    });
+  }
+  for (v1::Feedback one : content.feedback()) {
+    if (Prune(one)) feedback_.push_back(std::move(one));
+  }
 }
 
 void Records::Remove(const v1::Removal& removal) {
   for (const std::string& key : removal.bugs()) bugs_.Remove(key);
   for (const std::string& key : removal.tests()) tests_.Remove(key);
-  absl::flat_hash_set<std::pair<std::string, std::string>> pairs;
+  PairSet pairs;
   for (const v1::Link& link : removal.links()) pairs.emplace(link.bug(), link.test());
   std::erase_if(links_, [&](const v1::Link& link) {
     return !bugs_.Find(link.bug()) || !tests_.Find(link.test()) ||
            pairs.contains({link.bug(), link.test()});
   });
+  for (v1::Feedback& one : std::exchange(feedback_, {})) {
+    if (Prune(one)) feedback_.push_back(std::move(one));
+  }
+}
+
+bool Records::Prune(v1::Feedback& feedback) const {
+  const auto has_verdict = [&] {
+    return !feedback.relevant().empty() || !feedback.irrelevant().empty();
+  };
+  const bool had_verdict = has_verdict();
+  for (auto* keys :
+       {feedback.mutable_relevant(), feedback.mutable_irrelevant(), feedback.mutable_shown()}) {
+    const auto gone =
+        std::ranges::remove_if(*keys, [&](const std::string& key) { return !tests_.Find(key); });
+    keys->erase(gone.begin(), gone.end());
+  }
+  return bugs_.Find(feedback.bug()) && has_verdict() == had_verdict;
 }
 
 absl::Status Records::Attach(std::span<const v1::TextVectors> shards) {

@@ -24,6 +24,7 @@ class Records {
   Records& operator=(const Records&) = delete;
 
   void Apply(const v1::CatalogEvent& event);
+  // A link with a time replaces its pair's link without one.
   void Add(const v1::CatalogContent& content);
 
   // Gives the items the vectors of their texts.
@@ -36,7 +37,7 @@ class Records {
   const Shelf& tests() const { return tests_; }
   const v1::ModelChoice& model() const { return model_; }
   const std::vector<v1::Link>& stated_links() const { return links_; }
-  // Oldest first. It outlives the bugs and tests that it names, and then counts for nothing.
+  // Oldest first.
   const std::vector<v1::Feedback>& feedback() const { return feedback_; }
 
   // The stated links and those of the feedback, in the order of time. Feedback that calls a test
@@ -52,6 +53,8 @@ class Records {
 
  private:
   void Remove(const v1::Removal& removal);
+  // Takes the tests that are gone out of the feedback, and returns whether it still says anything.
+  bool Prune(v1::Feedback& feedback) const;
 
   Corpus corpus_;
   Shelf bugs_{"bug", corpus_.bugs, corpus_.bug_vectors};

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "formats/text/input.h"
 
@@ -37,12 +38,17 @@ std::optional<uint32_t> Shelf::Find(absl::string_view key) const {
 
 absl::StatusOr<uint32_t> Shelf::Require(absl::string_view key) const {
   if (const auto row = Find(key)) return *row;
+  if (absl::StrContains(key, ' ') && noun_ == absl::string_view("bug")) {
+    return absl::NotFoundError(
+        absl::StrCat(Quoted(key), " is no bug's key; give a new report with --text"));
+  }
   return absl::NotFoundError(absl::StrCat("the catalog has no ", noun_, " ", Quoted(key),
                                           "; `faultgrid tests list ", noun_, "s` shows its keys"));
 }
 
-std::optional<uint32_t> Shelf::FindText(TextId text) const {
-  const auto found = std::ranges::find(texts_, text);
+std::optional<uint32_t> Shelf::FindText(TextId text, std::optional<uint32_t> except) const {
+  auto found = std::ranges::find(texts_, text);
+  if (except && found == texts_.begin() + *except) found = std::find(found + 1, texts_.end(), text);
   return found == texts_.end() ? std::nullopt : std::optional<uint32_t>(found - texts_.begin());
 }
 

@@ -34,7 +34,7 @@ class Shelf {
   std::optional<uint32_t> Find(absl::string_view key) const;
   // NotFound, with the remedy.
   absl::StatusOr<uint32_t> Require(absl::string_view key) const;
-  std::optional<uint32_t> FindText(TextId text) const;
+  std::optional<uint32_t> FindText(TextId text, std::optional<uint32_t> except = {}) const;
 
   // Adds or replaces. An item whose text has changed loses its vector.
   void Put(Item item);

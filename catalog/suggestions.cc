@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <map>
-#include <numeric>
 #include <set>
 #include <string>
 #include <vector>
@@ -59,19 +58,21 @@ void AddDuplicates(const BugQuery& query, const Records& records,
                    v1::SuggestTestsResponse& response) {
   const auto add = [&](uint32_t bug, float cosine) {
     v1::Duplicate& duplicate = *response.add_duplicates();
+    duplicate.set_asked(query.bug ? query.report.key : kNewReport);
     duplicate.set_bug(records.bugs()[bug].key);
     duplicate.set_summary(records.bugs()[bug].summary);
     duplicate.set_cosine(std::min(cosine, 1.0F));
   };
   // An equal text is found even without embeddings.
-  const auto equal = records.bugs().FindText(IdOfText(TextToEncode(query.report)));
+  const auto equal = records.bugs().FindText(IdOfText(TextToEncode(query.report)), query.bug);
   if (equal) add(*equal, 1);
   if (!query.vector) return;
   const Embeddings& vectors = records.corpus().bug_vectors;
   const std::vector<uint32_t> bugs = vectors.LikelyCopies(query.vector);
   const std::vector<float> cosines = vectors.Dots(query.vector, bugs);
   for (const uint32_t i : Best(cosines, kDuplicatesShown)) {
-    if (cosines[i] > kDuplicate && bugs[i] != equal) add(bugs[i], cosines[i]);
+    if (cosines[i] > kDuplicate && bugs[i] != equal && bugs[i] != query.bug)
+      add(bugs[i], cosines[i]);
   }
 }
 
@@ -110,23 +111,11 @@ struct Lister {
   absl::StatusOr<TestList> ListByBpr(const BugQuery& query) {
     ASSIGN_OR_RETURN(const Bpr* bpr, recommenders.bpr());
     if (!query.vector) return absl::FailedPreconditionError("the report has no embedding");
-    std::string reason = "near this bug's weights";
-    Bpr::Weights weights;
-    if (!query.bug) {
-      std::vector<uint32_t> stored(records.bugs().size());
-      std::iota(stored.begin(), stored.end(), 0);
-      std::erase_if(stored, [&](uint32_t bug) { return !records.bugs().vector(bug); });
-      Bpr::NewBug placed = bpr->Place(query, stored);
-      if (placed.copied)
-        reason = "near the weights of similar bug " + records.bugs()[*placed.copied].key;
-      weights = std::move(placed.weights);
-    } else if (bpr->HasOwnWeights(*query.bug)) {
-      weights = bpr->BugWeights(*query.bug);
-    } else {
-      weights.resize(bpr->length());
-      query.vector.Expand(weights);
-    }
-    std::vector<float> scores = bpr->Scores(weights);
+    const Bpr::NewBug placed = bpr->Place(query);
+    const std::string reason =
+        placed.copied ? "near the weights of similar bug " + records.bugs()[*placed.copied].key
+                      : "near this bug's weights";
+    std::vector<float> scores = bpr->Scores(placed.weights);
     return Finish(query, scores, [&](uint32_t /*test*/) { return reason; });
   }
 
@@ -142,7 +131,7 @@ struct Lister {
       verdicts[test] = {true, "linked to this bug"};
     }
     for (const v1::Feedback& one : records.feedback()) {
-      if (!absl::EqualsIgnoreCase(one.bug(), query.report.key)) continue;
+      if (one.bug() != query.report.key) continue;
       const std::string by = one.author().empty() ? "" : " by " + one.author();
       for (const uint32_t test : records.TestRows(one.relevant())) {
         verdicts[test] = {true, "called relevant" + by};
@@ -253,7 +242,9 @@ absl::StatusOr<v1::SuggestTestsResponse> Suggest(const v1::SuggestTestsRequest& 
   std::vector<TestList> lists;
   for (const BugQuery& query : queries) {
     ASSIGN_OR_RETURN(lists.emplace_back(), lister.ListFor(query));
-    if (!query.bug) AddDuplicates(query, records, response);
+    if (!query.bug || recommenders.signals().links().TestsOf(*query.bug).empty()) {
+      AddDuplicates(query, records, response);
+    }
   }
   if (request.merge()) {
     AddMerged(lists, count, response);

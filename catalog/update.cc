@@ -86,8 +86,9 @@ class Side {
     if (const auto row = shelf_.Find(key)) return shelf_[*row].key;
     const auto given = given_.find(absl::AsciiStrToLower(key));
     if (given != given_.end()) return given->second->key();
-    problems_.Add(origin, absl::StrCat("there is no ", shelf_.noun(), " ", Quoted(key),
-                                       "; add it, or correct the key"));
+    problems_.Add(origin,
+                  absl::StrCat("there is no ", shelf_.noun(), " ", Quoted(key),
+                               "; `faultgrid tests list ", shelf_.noun(), "s` shows the keys"));
     return "";
   }
 
@@ -103,13 +104,18 @@ class Side {
 
 class Planner {
  public:
-  explicit Planner(const Records& records) : records_(records) {
+  Planner(const Records& records, std::optional<int64_t> default_time)
+      : records_(records), default_time_(default_time) {
     for (const v1::Link& link : records.stated_links()) Remember(link);
   }
 
   void Add(const v1::CatalogContent& given) {
     bugs_.Take(given.bugs(), *content_.mutable_bugs());
     tests_.Take(given.tests(), *content_.mutable_tests());
+    for (v1::Item& bug : *content_.mutable_bugs()) {
+      if (default_time_ && !bug.has_created() && !records_.bugs().Find(bug.key()))
+        bug.set_created(*default_time_);
+    }
     for (const v1::Link& link : given.links()) AddLink(link);
     absl::flat_hash_set<std::string> ids;
     for (const v1::Feedback& one : records_.feedback()) ids.insert(one.id());
@@ -120,8 +126,13 @@ class Planner {
         problems_.Add(one.origin(), "feedback may name up to 1,000 tests of each kind");
       }
       if (!ids.insert(one.id()).second) continue;
-      *content_.add_feedback() = one;
-      content_.mutable_feedback()->rbegin()->clear_origin();
+      v1::Feedback& added = *content_.add_feedback() = one;
+      added.clear_origin();
+      added.set_bug(bugs_.Spell(one.bug(), one.origin()));
+      for (auto* keys :
+           {added.mutable_relevant(), added.mutable_irrelevant(), added.mutable_shown()}) {
+        for (std::string& key : *keys) key = tests_.Spell(key, one.origin());
+      }
     }
   }
 
@@ -138,6 +149,10 @@ class Planner {
     }
     absl::flat_hash_set<absl::string_view> changed;
     for (const v1::Item& bug : content_.bugs()) {
+      const auto row = records_.bugs().Find(bug.key());
+      if (row && records_.bugs()[*row].summary == bug.summary() &&
+          records_.bugs()[*row].details == bug.details())
+        continue;
       changed.insert(bug.key());
       LinkMentions(Overlaid({}, bug), all_keys);
     }
@@ -200,8 +215,10 @@ class Planner {
   }
 
   void AddLink(const v1::Link& link) {
-    if (v1::Link spelled = Spell(link); Remember(spelled))
-      *content_.add_links() = std::move(spelled);
+    v1::Link spelled = Spell(link);
+    if (!Remember(spelled)) return;
+    if (default_time_ && !spelled.has_time()) spelled.set_time(*default_time_);
+    *content_.add_links() = std::move(spelled);
   }
 
   void LinkMentions(const Item& bug, const MentionFinder& finder) {
@@ -217,6 +234,7 @@ class Planner {
   }
 
   const Records& records_;
+  const std::optional<int64_t> default_time_;
   Problems problems_;
   Side bugs_{records_.bugs(), problems_};
   Side tests_{records_.tests(), problems_};
@@ -230,7 +248,8 @@ class Planner {
 
 absl::StatusOr<CatalogUpdate> PlanUpdate(const Records& records,
                                          const v1::UpdateCatalogRequest& request) {
-  Planner planner(records);
+  Planner planner(
+      records, request.has_default_time() ? std::optional(request.default_time()) : std::nullopt);
   planner.Add(request.content());
   if (!request.ignore_mentions()) planner.AddMentions();
   if (request.removal().ByteSizeLong() > 0) planner.Remove(request.removal());

@@ -47,6 +47,7 @@ struct AddTestsCommand {
   std::optional<std::string> team;
   std::optional<std::string> component;
   std::optional<std::string> model;
+  bool ignore_mentions = false;
   CatalogOptions catalog;
 };
 

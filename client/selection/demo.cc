@@ -25,7 +25,7 @@ absl::Status ShowTestSelection(const JobOptions& job,
   }
   Say("The example catalog is made up: its bugs and tests are of a photo app that does not exist.");
   const CatalogOptions catalog{.name = "faultgrid-example", .job = job};
-  RETURN_IF_ERROR(RunUpdate(std::move(request), std::nullopt, Downloads::kForbidden, catalog));
+  RETURN_IF_ERROR(RunUpdate(std::move(request), {.downloads = Downloads::kForbidden}, catalog));
 
   SuggestTestsCommand suggest{
       .report = {.text = "Large video never finishes uploading on a bad connection"},

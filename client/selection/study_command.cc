@@ -6,6 +6,7 @@
 #include "absl/strings/str_cat.h"
 #include "base/blobs.h"
 #include "base/names.h"
+#include "base/wording.h"
 #include "catalog/update.h"
 #include "client/cli/run_job.h"
 #include "client/selection/catalog_client.h"
@@ -56,7 +57,8 @@ void AddTexts(const Records& records, bool with_unlinked_bugs, v1::CorpusInfo& s
   }
 }
 
-absl::Status ReadSet(const fs::path& folder, std::optional<DayOrder> day_order, Records& records) {
+absl::Status ReadSet(const fs::path& folder, std::optional<DayOrder> day_order, bool needs_times,
+                     Records& records) {
   v1::UpdateCatalogRequest request;
   request.set_ignore_mentions(true);
   ASSIGN_OR_RETURN(*request.mutable_content(), ReadCatalogFiles({&folder, 1}, day_order));
@@ -64,6 +66,13 @@ absl::Status ReadSet(const fs::path& folder, std::optional<DayOrder> day_order, 
   if (!update.ok()) return TellProblems(update.status(), folder.string() + " cannot be studied");
   records.Apply(update->event);
   const std::vector<TestLink> links = records.Links();
+  if (const auto undated = std::ranges::count(links, 0, &TestLink::time);
+      needs_times && undated > 0) {
+    return absl::InvalidArgumentError(
+        absl::StrCat(folder.string(), " has ", Counted(undated, "link"),
+                     " without a time, which the protocol forward needs; ",
+                     "add timestamps, or choose --protocols thesis,no-train,paper"));
+  }
   if (links.size() >= kLinkFolds) return absl::OkStatus();
   return absl::InvalidArgumentError(folder.string() +
                                     " has fewer links than the ten folds; add more");
@@ -91,9 +100,11 @@ absl::Status Run(const SelectionStudyCommand& command) {
   spec.set_seed(command.seed);
   // Only the paper's start "mean" needs the bugs without a link.
   bool with_unlinked_bugs = command.protocols.empty();
+  bool needs_times = command.protocols.empty();
   for (const std::string& name : command.protocols) {
     ASSIGN_OR_RETURN(const auto protocol, ParseName<Protocol>(name, kProtocolNames, "protocol"));
     with_unlinked_bugs |= protocol == Protocol::kPaper;
+    needs_times |= protocol == Protocol::kForward;
     spec.add_protocols(name);
   }
   ASSIGN_OR_RETURN(const std::vector<fs::path> folders, FindSets(command.paths));
@@ -105,7 +116,7 @@ absl::Status Run(const SelectionStudyCommand& command) {
 
   for (const fs::path& folder : folders) {
     Records records;
-    RETURN_IF_ERROR(ReadSet(folder, command.day_order, records));
+    RETURN_IF_ERROR(ReadSet(folder, command.day_order, needs_times, records));
     const v1::CatalogContent content = records.TrainingContent(with_unlinked_bugs);
     v1::CorpusInfo& set = *spec.add_sets();
     set.set_name(ValidUtf8(fs::weakly_canonical(folder).filename().string()));

@@ -10,6 +10,7 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "base/wording.h"
+#include "catalog/records.h"
 #include "client/cli/report.h"
 #include "client/cli/terminal.h"
 #include "client/selection/catalog_client.h"
@@ -44,9 +45,14 @@ absl::StatusOr<v1::Item> ItemOf(const ReportOptions& report) {
   return item;
 }
 
+// A text may hold several names, set apart by commas.
 void AddAll(std::span<const std::string> texts,
             google::protobuf::RepeatedPtrField<std::string>& field) {
-  for (const std::string& text : texts) field.Add(ValidUtf8(absl::StripAsciiWhitespace(text)));
+  for (const std::string& text : texts) {
+    for (const absl::string_view name : absl::StrSplit(text, ',', absl::SkipWhitespace())) {
+      field.Add(ValidUtf8(absl::StripAsciiWhitespace(name)));
+    }
+  }
 }
 
 void PrintSuggestions(const v1::SuggestTestsResponse& response, bool names_bugs,
@@ -130,8 +136,9 @@ absl::Status Run(const SuggestTestsCommand& command) {
                    CatalogClient(command.catalog).Suggest(request));
   PrintSuggestions(response, request.bugs_size() > 1, output.format);
   for (const v1::Duplicate& one : response.duplicates()) {
-    Say(absl::StrFormat("This may be a duplicate of %s (cosine %.2f): %s", one.bug(), one.cosine(),
-                        one.summary()));
+    Say(absl::StrFormat("%s may be a duplicate of %s (cosine %.2f): %s",
+                        one.asked() == kNewReport ? "The report" : one.asked(), one.bug(),
+                        one.cosine(), one.summary()));
   }
   for (const std::string& note : response.notes()) Say(note);
   return absl::OkStatus();
@@ -140,10 +147,9 @@ absl::Status Run(const SuggestTestsCommand& command) {
 void Define(Options options, FeedbackCommand& command) {
   options.Arguments("KEY", command.keys,
                     "The bug, unless --text gives it, and then the relevant tests");
-  options.List("--relevant", "TESTS", command.relevant, "Tests to run for it, listed or not");
-  options.List("--irrelevant", "TESTS", command.irrelevant, "Tests to put last for it");
-  options.List("--shown", "TESTS", command.shown,
-               "The list that you saw (your last one for this bug)");
+  options.Arguments("--relevant", command.relevant, "Tests to run for it, listed or not");
+  options.Arguments("--irrelevant", command.irrelevant, "Tests to put last for it");
+  options.Arguments("--shown", command.shown, "The list that you saw (your last one for this bug)");
   AddReportOptions(options, command.report);
   options.Text("--key", "KEY", command.new_key, "The key to store the new report by (NEW-n)")
       .Needs("--text");

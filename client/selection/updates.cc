@@ -4,14 +4,17 @@
 #include <utility>
 #include <vector>
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
+#include "absl/time/clock.h"
 #include "base/wording.h"
 #include "catalog/csv.h"
 #include "client/cli/terminal.h"
 #include "client/selection/catalog_client.h"
+#include "formats/text/input.h"
 #include "system/files.h"
 #include "system/interrupt.h"
 
@@ -44,6 +47,20 @@ void TellChanges(const v1::UpdateCatalogResponse& update) {
   Say(absl::StrCat(update.event().empty() ? "Nothing is new. " : "", "The catalog ",
                    update.catalog().name(), " has ", content.empty() ? "no records" : content,
                    "."));
+}
+
+void TellOfSkippedFiles(const fs::path& folder, const std::vector<fs::path>& read) {
+  std::vector<std::string> skipped;
+  std::error_code unreadable;
+  for (const fs::path& file : fs::directory_iterator(folder, unreadable)) {
+    const std::string extension = absl::AsciiStrToLower(file.extension().string());
+    if ((extension == ".csv" || extension == ".tsv") && std::ranges::count(read, file) == 0) {
+      skipped.push_back(file.filename().string());
+    }
+  }
+  if (skipped.empty()) return;
+  Say(absl::StrCat(folder.string(), ": Skipped ", QuotedList(skipped),
+                   "; to read other files than bugs, tests, links and feedback, name them."));
 }
 
 absl::Status TakeBack(const v1::UpdateCatalogResponse& update, bool is_new, CatalogClient& client) {
@@ -107,6 +124,7 @@ absl::StatusOr<v1::CatalogContent> ReadCatalogFiles(std::span<const fs::path> pa
       return absl::InvalidArgumentError(absl::StrCat(
           path.string(), " has no bugs.csv, tests.csv or links.csv; name the files themselves"));
     }
+    if (files.front() != path) TellOfSkippedFiles(path, files);
     for (const fs::path& file : files) {
       ASSIGN_OR_RETURN(const std::string bytes, ReadFile(file));
       ASSIGN_OR_RETURN(const auto notes, ReadCatalogFile(bytes, file.string(), day_order, content));
@@ -117,31 +135,34 @@ absl::StatusOr<v1::CatalogContent> ReadCatalogFiles(std::span<const fs::path> pa
 }
 
 absl::Status TellProblems(const absl::Status& status, const std::string& conclusion) {
-  if (!absl::StrContains(status.message(), '\n')) return status;
+  if (!absl::IsInvalidArgument(status)) return status;
   for (const absl::string_view line : absl::StrSplit(status.message(), '\n'))
     Say(std::string(line));
   return {status.code(), conclusion};
 }
 
-absl::Status RunUpdate(v1::UpdateCatalogRequest request, const std::optional<std::string>& model,
-                       Downloads downloads, const CatalogOptions& options) {
+absl::Status RunUpdate(v1::UpdateCatalogRequest request, const UpdateOptions& how,
+                       const CatalogOptions& options) {
   CatalogClient client(options);
   ASSIGN_OR_RETURN(const v1::ListCatalogsResponse before, client.Describe());
   const bool is_new = before.catalogs().empty();
   Blobs blobs;
-  if (model || (!request.has_removal() && (is_new || before.catalogs(0).model().name().empty()))) {
+  if (how.model ||
+      (!request.has_removal() && (is_new || before.catalogs(0).model().name().empty()))) {
     ASSIGN_OR_RETURN(*request.mutable_model(),
-                     ChooseModel(model, before.no_runtime(), downloads, blobs));
+                     ChooseModel(how.model, before.no_runtime(), how.downloads, blobs));
   }
   CatchInterrupts();
   const auto update = client.Update(std::move(request), blobs);
   if (!update.ok()) return TellProblems(update.status(), "the catalog is as it was");
+  if (is_new) Say(absl::StrCat("Made the catalog ", client.name(), "."));
   TellChanges(*update);
   const v1::CatalogSummary& catalog = update->catalog();
   if (!catalog.jobs().empty() && !catalog.model().blob().empty()) {
-    Say("Encoding and training go on in jobs; `faultgrid tests suggest` works meanwhile.");
+    Say("Encoding and training have begun; `faultgrid tests suggest` need not wait for them.");
   }
-  if (!options.job.detach) RETURN_IF_ERROR(client.AwaitJobs());
+  const bool was_busy = !is_new && !before.catalogs(0).jobs().empty();
+  if (!options.job.detach && (how.is_import || !was_busy)) RETURN_IF_ERROR(client.AwaitJobs());
   if (Interrupted()) return TakeBack(*update, is_new, client);
   if (!update->event().empty()) {
     Say(absl::StrCat("`faultgrid tests undo ", update->event(), "` takes this back."));
@@ -170,7 +191,8 @@ absl::Status Run(const ImportTestsCommand& command) {
     return absl::InvalidArgumentError("the files have headers but no rows");
   }
   request.set_ignore_mentions(command.ignore_mentions);
-  return RunUpdate(std::move(request), command.model, Downloads::kAllowed, command.catalog);
+  return RunUpdate(std::move(request), {.model = command.model, .is_import = true},
+                   command.catalog);
 }
 
 void Define(Options options, AddTestsCommand& command) {
@@ -186,6 +208,8 @@ void Define(Options options, AddTestsCommand& command) {
                "A bug's description, or a test's steps");
   options.Text("--team", "NAME", command.team, "Its team");
   options.Text("--component", "NAME", command.component, "Its component");
+  options.Flag("--no-mentions", command.ignore_mentions,
+               "Make no links from test keys in a bug's text");
   AddModelOption(options, command.model, "the catalog's");
   AddUpdateOptions(options, command.catalog);
   options.Footer(
@@ -209,7 +233,9 @@ absl::Status Run(const AddTestsCommand& command) {
     if (command.team) item.set_team(ValidUtf8(*command.team));
     if (command.component) item.set_component(ValidUtf8(*command.component));
   }
-  return RunUpdate(std::move(request), command.model, Downloads::kAllowed, command.catalog);
+  request.set_ignore_mentions(command.ignore_mentions);
+  request.set_default_time(absl::ToUnixSeconds(absl::Now()));
+  return RunUpdate(std::move(request), {.model = command.model}, command.catalog);
 }
 
 void Define(Options options, RemoveTestsCommand& command) {
@@ -224,7 +250,8 @@ void Define(Options options, RemoveTestsCommand& command) {
                  "Keys; for a link, the bug's and the test's; or a catalog's name")
       .Required();
   AddUpdateOptions(options, command.catalog);
-  options.Footer("`tests undo` can bring back anything but a whole catalog.");
+  options.Footer(
+      "It prints an id, by which `tests undo ID` brings back anything but a whole catalog.");
 }
 
 absl::Status Run(const RemoveTestsCommand& command) {
@@ -246,7 +273,7 @@ absl::Status Run(const RemoveTestsCommand& command) {
     if (command.what == RecordWord::kBug) removal.add_bugs(ValidUtf8(key));
     if (command.what == RecordWord::kTest) removal.add_tests(ValidUtf8(key));
   }
-  return RunUpdate(std::move(request), std::nullopt, Downloads::kForbidden, command.catalog);
+  return RunUpdate(std::move(request), {}, command.catalog);
 }
 
 }  // namespace faultgrid

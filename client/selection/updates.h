@@ -23,9 +23,16 @@ absl::StatusOr<v1::CatalogContent> ReadCatalogFiles(std::span<const std::filesys
 // Writes each line of a refusal as a message, and leaves `conclusion` as its own.
 absl::Status TellProblems(const absl::Status& status, const std::string& conclusion);
 
+struct UpdateOptions {
+  std::optional<std::string> model;
+  Downloads downloads = Downloads::kAllowed;
+  // Only an import waits for jobs when some were running already.
+  bool is_import = false;
+};
+
 // Sends an update, with a text model if one is named or the catalog has none yet. Says what has
 // changed, and waits for the jobs unless told to detach. An interrupt takes the update back.
-absl::Status RunUpdate(v1::UpdateCatalogRequest request, const std::optional<std::string>& model,
-                       Downloads downloads, const CatalogOptions& options);
+absl::Status RunUpdate(v1::UpdateCatalogRequest request, const UpdateOptions& how,
+                       const CatalogOptions& options);
 
 }  // namespace faultgrid

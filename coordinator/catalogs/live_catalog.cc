@@ -36,6 +36,50 @@ const v1::Feedback* FindFeedback(const Records& records, const std::string& id) 
   return found == records.feedback().end() ? nullptr : &*found;
 }
 
+absl::Status NoSuchCatalog(const std::string& name) {
+  return absl::NotFoundError(absl::StrCat("there is no catalog ", Quoted(name),
+                                          "; `faultgrid tests import FOLDER` makes one, and "
+                                          "`faultgrid tests list` names those that exist"));
+}
+
+absl::StatusOr<std::string> LatestFeedbackOf(const std::string& author, const Records& records,
+                                             const EventLog& log) {
+  std::string feedback;
+  for (const v1::Feedback& one : records.feedback()) {
+    if (one.author() == author) feedback = one.id();
+  }
+  if (!log.updates().empty()) {
+    const EventLog::Entry& update = *log.Find(log.updates().back());
+    const EventLog::Entry* given = log.Find(feedback);
+    // There is no redo, so what might be a whole import is not undone on a guess.
+    if (update.author == author && (given == nullptr || given->number < update.number)) {
+      return absl::InvalidArgumentError(absl::StrCat(
+          "your latest change is an import, an addition or a removal; to take it back, run "
+          "`faultgrid tests undo ",
+          log.updates().back(), "`",
+          feedback.empty() ? "" : ", and for your latest feedback, give the id ", feedback));
+    }
+  }
+  if (!feedback.empty()) return feedback;
+  return absl::NotFoundError(
+      absl::StrCat(Quoted(author), " has no feedback to undo; to undo anything else, give its id"));
+}
+
+absl::Status CheckUndoable(const std::string& update, const EventLog& log) {
+  if (std::ranges::count(log.updates(), update) == 0) {
+    return absl::NotFoundError(absl::StrCat("there is nothing to undo by the id ", Quoted(update),
+                                            "; `faultgrid tests list feedback` shows ids"));
+  }
+  std::string later = log.updates().back();
+  if (later == update) {
+    ASSIGN_OR_RETURN(later, log.FeedbackRestingOn(update));
+  }
+  if (later.empty()) return absl::OkStatus();
+  return absl::InvalidArgumentError(
+      absl::StrCat("the change ", update, " stays, since ", later,
+                   " came later and may rest on it; undo that first"));
+}
+
 }  // namespace
 
 struct LiveCatalog::State {
@@ -83,12 +127,6 @@ struct LiveCatalog::State {
   Recommenders recommenders{records, [this] { return preparation.LoadBpr(); }};
 };
 
-absl::Status NoSuchCatalog(const std::string& name) {
-  return absl::NotFoundError(absl::StrCat("there is no catalog ", Quoted(name),
-                                          "; `faultgrid tests import FOLDER` makes one, and "
-                                          "`faultgrid tests list` names those that exist"));
-}
-
 LiveCatalog::LiveCatalog(std::string name, Store& store, Coordinator& coordinator,
                          EncoderCache& encoders)
     : name_(std::move(name)), store_(store), coordinator_(coordinator), encoders_(encoders) {}
@@ -105,7 +143,7 @@ absl::StatusOr<v1::UpdateCatalogResponse> LiveCatalog::Update(v1::UpdateCatalogR
   const bool may_create = request.content().ByteSizeLong() > 0;
   RETURN_IF_ERROR(Open(may_create ? IfMissing::kCreate : IfMissing::kFail));
   v1::UpdateCatalogResponse response;
-  if (!state_->log.Has(begun.id())) {
+  if (state_->log.Find(begun.id()) == nullptr) {
     ASSIGN_OR_RETURN(CatalogUpdate update, PlanUpdate(state_->records, request));
     request = v1::UpdateCatalogRequest();
     response = std::move(update.report);
@@ -119,7 +157,7 @@ absl::StatusOr<v1::UpdateCatalogResponse> LiveCatalog::Update(v1::UpdateCatalogR
   // The update stands whatever becomes of this, and the next call tries it again.
   state_->Advance().IgnoreError();
   malloc_trim(0);  // An import passes through several copies of itself.
-  if (state_->log.Has(begun.id())) response.set_event(begun.id());
+  if (state_->log.Find(begun.id()) != nullptr) response.set_event(begun.id());
   *response.mutable_catalog() = state_->Summary();
   return response;
 }
@@ -217,13 +255,13 @@ absl::StatusOr<v1::GiveFeedbackResponse> LiveCatalog::GiveFeedback(
   RETURN_IF_ERROR(Open());
   Records& records = state_->records;
   v1::GiveFeedbackResponse response;
-  if (state_->log.Has(event.id())) {
+  if (state_->log.Find(event.id()) != nullptr) {
     if (const v1::Feedback* earlier = FindFeedback(records, event.id()))
       *response.mutable_feedback() = *earlier;
     return response;
   }
 
-  RETURN_IF_ERROR(PlanFeedback(records, request, absl::StrCat("NEW-", state_->log.size()), event));
+  RETURN_IF_ERROR(PlanFeedback(records, request, event));
   v1::Feedback& feedback = *event.mutable_content()->mutable_feedback(0);
   if (feedback.shown().empty()) {
     ASSIGN_OR_RETURN(const NamedBug bug, ResolveBug(records, request.bug()));
@@ -253,32 +291,24 @@ absl::StatusOr<v1::UndoEventResponse> LiveCatalog::Undo(const v1::UndoEventReque
   const Records& records = state_->records;
   EventLog& log = state_->log;
   v1::UndoEventResponse response;
-  response.set_event(log.Has(event.id()) ? log.SubjectOf(event.id()) : request.event());
-  if (log.Has(event.id())) return response;
+  if (const EventLog::Entry* earlier = log.Find(event.id())) {
+    response.set_event(earlier->cancels);
+    return response;
+  }
+  response.set_event(request.event());
   if (request.event().empty()) {
-    for (const v1::Feedback& one : records.feedback()) {
-      if (one.author() == event.author()) response.set_event(one.id());
-    }
-    if (response.event().empty()) {
-      return absl::NotFoundError(absl::StrCat(
-          Quoted(event.author()), " has no feedback to undo; to undo anything else, give its id"));
-    }
+    ASSIGN_OR_RETURN(*response.mutable_event(), LatestFeedbackOf(event.author(), records, log));
   }
 
   const std::string& id = response.event();
   if (const v1::Feedback* feedback = FindFeedback(records, id)) {
     *response.mutable_feedback() = *feedback;
-    PlanCancellation(records, *feedback, !log.SubjectOf(id).empty(), event);
+    PlanCancellation(records, *feedback, log.BugCameWith(*feedback), event);
     state_->preparation.Unlearn(id);
-  } else if (!log.updates().empty() && log.updates().back() == id) {
+  } else {
+    RETURN_IF_ERROR(CheckUndoable(id, log));
     event.set_cancels_update(id);
     state_->preparation.Outdate();
-  } else if (std::ranges::count(log.updates(), id) > 0) {
-    return absl::InvalidArgumentError(
-        absl::StrCat("later changes may rest on ", id, "; undo ", log.updates().back(), " first"));
-  } else {
-    return absl::NotFoundError(absl::StrCat("there is nothing to undo by the id ", Quoted(id),
-                                            "; `faultgrid tests list feedback` shows ids"));
   }
   Changes changes;
   state_->preparation.Save({}, changes);

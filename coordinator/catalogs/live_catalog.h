@@ -54,7 +54,4 @@ class LiveCatalog {
   std::unique_ptr<State> state_ ABSL_GUARDED_BY(mutex_);
 };
 
-// NotFound, with the remedy.
-absl::Status NoSuchCatalog(const std::string& name);
-
 }  // namespace faultgrid

@@ -84,6 +84,8 @@ void Bpr::Train(std::span<const TestLink> links, int epochs,
 
 void Bpr::Update(uint32_t bug, std::span<const uint32_t> positives,
                  std::span<const uint32_t> negatives) {
+  if (positives.empty()) return;
+  SetBugWeights(bug, Place(BugQuery::OfBug(corpus_, bug)).weights);
   std::vector<uint32_t> known(positives.begin(), positives.end());
   std::ranges::sort(known);
   Random random(SeedOfPart(seed_, SeedOfPart(kUpdates, bug)));
@@ -98,7 +100,12 @@ void Bpr::Update(uint32_t bug, std::span<const uint32_t> positives,
   }
 }
 
-Bpr::NewBug Bpr::Place(const BugQuery& query, std::span<const uint32_t> stored) const {
+Bpr::NewBug Bpr::Place(const BugQuery& query) const {
+  if (query.bug && HasOwnWeights(*query.bug)) return {.weights = BugWeights(*query.bug)};
+  std::vector<uint32_t> stored;
+  stored.reserve(bugs_.size());
+  for (const auto& [bug, weights] : bugs_) stored.push_back(bug);
+  std::ranges::sort(stored);
   const std::vector<float> cosines = corpus_.bug_vectors.Dots(query.vector, stored);
   if (const auto best = std::ranges::max_element(cosines);
       best != cosines.end() && *best > kSimilarBug) {

@@ -40,14 +40,14 @@ class Bpr {
   void Train(std::span<const TestLink> links, int epochs, absl::FunctionRef<void(int)> after_epoch);
 
   // The instant update: sets each of `positives` against all of `negatives`, or without any,
-  // against drawn ones. The two have no test in common.
+  // against drawn ones. The two have no test in common. The bug starts where Place puts it.
   void Update(uint32_t bug, std::span<const uint32_t> positives,
               std::span<const uint32_t> negatives);
 
-  // The weights of the nearest of the `stored` bugs, if its embedding's cosine is above 0.5. Else
-  // the mean weights of those with the report's team and component, or failing that its component,
-  // or its team. Else the report's own embedding.
-  NewBug Place(const BugQuery& query, std::span<const uint32_t> stored) const;
+  // A bug's own weights, if it has any. Else those of the nearest bug that has, if its embedding's
+  // cosine is above 0.5. Else the mean of those with the report's team and component, or failing
+  // that its component, or its team. Else the report's own embedding.
+  NewBug Place(const BugQuery& query) const;
 
   // The cosine of each test's weights with these.
   std::vector<float> Scores(const Weights& bug) const;
@@ -57,7 +57,6 @@ class Bpr {
   bool HasOwnWeights(uint32_t bug) const { return bugs_.contains(bug); }
   void SetBugWeights(uint32_t bug, Weights weights) { bugs_[bug] = std::move(weights); }
   std::span<float> TestWeights(uint32_t test) { return {&tests_[test * length_], length_}; }
-  const auto& own_bug_weights() const { return bugs_; }
   size_t length() const { return length_; }
 
  private:

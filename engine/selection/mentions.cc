@@ -4,14 +4,15 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
-#include "absl/strings/strip.h"
 
 namespace faultgrid {
 namespace {
 
 constexpr size_t kShortestKey = 4;
 
-bool IsInKey(char byte) { return absl::ascii_isalnum(byte) || byte == '-' || byte == '_'; }
+bool IsInKey(char byte) {
+  return absl::ascii_isalnum(byte) || byte == '-' || byte == '_' || byte == '.';
+}
 
 // Such as "TC-12", "login_test" or "LoginTests".
 bool LooksLikeKey(absl::string_view key) {
@@ -31,18 +32,27 @@ void MentionFinder::Add(const std::string& key) {
 
 std::vector<std::string> MentionFinder::Find(absl::string_view text) const {
   std::vector<std::string> found;
+  const auto take = [&](absl::string_view word) {
+    // Wiki markup puts dashes and underscores around words.
+    const auto key = keys_.find(word.substr(0, word.find_last_not_of("-_.") + 1));
+    if (key == keys_.end()) return false;
+    if (std::ranges::count(found, key->second) == 0) found.push_back(key->second);
+    return true;
+  };
   const std::string lower = absl::AsciiStrToLower(text);
   for (auto end = lower.begin(); end != lower.end();) {
-    // Wiki markup puts dashes and underscores around words.
     const auto start = std::find_if(end, lower.end(), absl::ascii_isalnum);
     end = std::find_if_not(start, lower.end(), IsInKey);
-    absl::string_view word(std::to_address(start), end - start);
-    while (absl::ConsumeSuffix(&word, "-") || absl::ConsumeSuffix(&word, "_")) {
+    const absl::string_view word(std::to_address(start), end - start);
+    if (take(word)) continue;
+    // "LoginTests.java" names LoginTests, but "TC-1.2" does not name TC-1.
+    size_t part = 0;
+    for (size_t i = 0; i + 1 < word.size(); ++i) {
+      if (word[i] != '.' || absl::ascii_isdigit(word[i + 1])) continue;
+      take(word.substr(part, i - part));
+      part = i + 1;
     }
-    const auto key = keys_.find(word);
-    if (key != keys_.end() && std::ranges::find(found, key->second) == found.end()) {
-      found.push_back(key->second);
-    }
+    if (part > 0) take(word.substr(part));
   }
   return found;
 }

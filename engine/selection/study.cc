@@ -83,10 +83,7 @@ std::vector<MethodScores> ScoreBpr(const Corpus& corpus, const LinkSplit& split,
   Bpr bpr(corpus, BprStart::kEmbedding, seed);
   bpr.Train(split.training, kBprEpochs.back(), [](int /*epochs*/) {});
   for (const uint32_t bug : card.bugs()) {
-    const Bpr::Weights weights =
-        bpr.HasOwnWeights(bug)
-            ? bpr.BugWeights(bug)
-            : bpr.Place(BugQuery::OfBug(corpus, bug), card.training().bugs()).weights;
+    const Bpr::Weights weights = bpr.Place(BugQuery::OfBug(corpus, bug)).weights;
     card.AddWithoutKnown("bpr", bug, bpr.Scores(weights));
   }
   return std::move(card).Finish();

@@ -24,7 +24,7 @@ struct MethodScores {
 std::vector<MethodScores> ScoreBaselines(const Corpus& corpus, const LinkSplit& split,
                                          Protocol protocol);
 std::vector<MethodScores> ScoreAuto(const Corpus& corpus, const LinkSplit& split);
-// As the paper's application runs it. Only bugs with a training link count as stored.
+// As the paper's application runs it.
 std::vector<MethodScores> ScoreBpr(const Corpus& corpus, const LinkSplit& split, uint64_t seed);
 
 // One start of the paper's table: every list after every count of epochs, from one training run.

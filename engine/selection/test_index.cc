@@ -7,6 +7,7 @@
 #include "absl/container/flat_hash_set.h"
 #include "absl/strings/str_cat.h"
 #include "engine/selection/wording.h"
+#include "engine/text/stop_words.h"
 
 namespace faultgrid {
 namespace {
@@ -84,7 +85,8 @@ MatchFinder::MatchFinder(const TestIndex& index, const Item& report, TermReader&
             {absl::StrCat(previous, " ", word.spelling), word.previous, word.term, emphasis});
       }
       previous = std::string(word.spelling);
-      const bool is_telling = previous.size() > 2 && index.words.Frequency(word.term) > 0;
+      const bool is_telling =
+          previous.size() > 2 && !IsStopWord(previous) && index.words.Frequency(word.term) > 0;
       if (is_telling && seen.insert(word.term).second) {
         phrases_.push_back({previous, word.term, word.term, emphasis});
       }

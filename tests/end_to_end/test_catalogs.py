@@ -137,6 +137,49 @@ def test_removals_and_their_undo(loaded):
     assert "no catalog" in loaded("tests", "suggest", "BUG-2", status=2).stderr
 
 
+def test_undo_spares_a_bug_that_an_import_has_filled_in_and_guesses_nothing(loaded):
+    words = ["--text", "Upload hangs", "TC-302", "--key", "BUG-13"]
+    event = loaded("tests", "feedback", *words).stdout.strip()
+    loaded("tests", "add", "bug", "BUG-13", "--description", "The whole story")
+    assert event in loaded("tests", "undo", status=2).stderr
+    loaded("tests", "undo", event)
+    assert counts(loaded) == [13, 24, 12, 0]
+
+
+def test_feedback_goes_with_its_bug_and_holds_back_the_undo_of_its_test(loaded):
+    change = loaded("tests", "add", "test", "TC-1", "--summary", "Pay").stderr.split()[-4][:-1]
+    event = loaded("tests", "feedback", "BUG-11", "--irrelevant", "TC-1", "TC-101").stdout.strip()
+    assert loaded.rows("tests", "list", "feedback")[0]["irrelevant"] == "TC-1 TC-101"
+    assert event in loaded("tests", "undo", change, status=2).stderr
+    loaded("tests", "remove", "bug", "BUG-11")
+    assert counts(loaded) == [11, 25, 12, 0]
+
+
+def test_a_mentions_link_is_never_doubled_and_stays_removed(loaded, tmp_path):
+    (tmp_path / "links.csv").write_text("bug,test,timestamp\nBUG-7,TC-306,2024-05-01\n")
+    loaded("tests", "import", "links.csv")
+    assert counts(loaded)[2] == 12
+    loaded("tests", "remove", "link", "BUG-7", "TC-306")
+    loaded("tests", "add", "bug", "BUG-7", "--team", "Other")
+    assert counts(loaded)[2] == 11
+
+
+def test_a_stored_bug_without_links_is_checked_for_duplicates(loaded):
+    for key in ("BUG-22", "BUG-23"):
+        loaded("tests", "add", "bug", key, "--summary", "Blank screen")
+    assert "BUG-22 may be a duplicate of BUG-23" in loaded("tests", "suggest", "BUG-22").stderr
+
+
+def test_a_test_tools_export_with_a_row_for_each_step(faultgrid, tmp_path):
+    (tmp_path / "cases.csv").write_text(
+        "ID,Issue Type,Title,Action,Expected Result\nT-1,Test,'-v' works,Run,Log\n,,,Quit,Ends\n"
+        "B-1,Bug,No log,,\n"
+    )
+    faultgrid("tests", "import", "cases.csv", "--model", "none")
+    assert counts(faultgrid) == [1, 1, 0, 0]
+    assert b"""T-1,,,'-v' works,"Run\nLog\nQuit\nEnds",""" in exported(faultgrid, "out")["tests"]
+
+
 @pytest.mark.parametrize(
     ("name", "row", "message"),
     [
@@ -204,3 +247,6 @@ def test_the_study_reproduces_the_published_baselines(faultgrid, name, protocols
                 expected = pytest.approx(float(row[measure]), abs=6e-5)
                 assert ours[protocol, row["method"], measure] == expected
     assert ours["forward", "auto", "recall@10"] > ours["forward", "fusion", "recall@10"]
+    if name == "spring":
+        assert ours["forward", "auto", "recall@10"] > 0.68
+        assert ours["forward", "auto", "cold_recall@10"] > 0.62

@@ -101,9 +101,8 @@ TEST(Bpr, ANewBugTakesTheNearestWeightsOrElseThoseOfItsComponent) {
   AddItem({}, {1, 1, 1, 1}, corpus.tests, corpus.test_vectors);
   Bpr bpr(corpus, BprStart::kEmbedding, 0);
   for (uint32_t bug : {0, 1, 2}) bpr.SetBugWeights(bug, Bpr::Weights(kTestDimension, 10.0F * bug));
-  const std::vector<uint32_t> stored = {0, 1, 2};
-  EXPECT_THAT(bpr.Place(BugQuery::OfBug(corpus, 3), stored).weights, ::testing::Each(20));
-  EXPECT_THAT(bpr.Place(BugQuery::OfBug(corpus, 4), stored).weights, ::testing::Each(5));
+  EXPECT_THAT(bpr.Place(BugQuery::OfBug(corpus, 3)).weights, ::testing::Each(20));
+  EXPECT_THAT(bpr.Place(BugQuery::OfBug(corpus, 4)).weights, ::testing::Each(5));
 }
 
 TEST(Bpr, AnUpdateRaisesTheTickedTestAndLowersThosePassedOver) {

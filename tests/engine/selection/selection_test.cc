@@ -46,6 +46,9 @@ TEST(Mentions, AreWholeKeysInAnyCaseAndNeverPlainWords) {
   for (const char* key : {"TC-1", "TC-12", "TC-123", "Login", "404", "LoginTests"}) finder.Add(key);
   EXPECT_THAT(finder.Find("Login gives 404, see browse/tc-12. XTC-1 TC-1234 (LoginTests) TC-12"),
               ElementsAre("TC-12", "LoginTests"));
+  finder.Add("TC-1.2");
+  EXPECT_THAT(finder.Find("TC-1.2, TC-12.5 and at org.LoginTests.run"),
+              ElementsAre("TC-1.2", "LoginTests"));
 }
 
 TEST(Auto, FindsATestByItsWordsWithoutAnyLink) {
