@@ -19,7 +19,8 @@
 namespace faultgrid {
 namespace {
 
-constexpr char kAbout[] = "Finds out where a project's next bugs will be.";
+constexpr char kAbout[] =
+    "Finds out where a project's next bugs will be, and which tests to run for one.";
 
 void DefineCommands(Options program) {
   program.AddCommand<DemoCommand>("demo", "Show what faultgrid does, on built-in examples");
