@@ -89,7 +89,7 @@ class CatalogTable {
     const Column column = Take(kTime);
     if (!column) return Dates(rows());
     if (day_order_) return ReadDates(*column, *day_order_);
-    const auto day_first = ReadDates(*column, DayOrder::kDayFirst);
+    auto day_first = ReadDates(*column, DayOrder::kDayFirst);
     const auto month_first = ReadDates(*column, DayOrder::kMonthFirst);
     if (day_first.ok() != month_first.ok()) return day_first.ok() ? day_first : month_first;
     for (size_t row = 0; row < rows(); ++row) {
@@ -126,7 +126,9 @@ class CatalogTable {
     Dates dates(rows());
     for (size_t row = 0; row < rows(); ++row) {
       const absl::string_view cell = table_.columns[column].cells[row];
-      if (!cell.empty() && !(dates[row] = reader.Read(cell))) return NoDate(column, row);
+      if (cell.empty()) continue;
+      dates[row] = reader.Read(cell);
+      if (!dates[row]) return NoDate(column, row);
     }
     return dates;
   }

@@ -54,7 +54,7 @@ absl::StatusOr<const Bpr*> Recommenders::bpr() {
   }
   ASSIGN_OR_RETURN(const BprSnapshot snapshot, load_snapshot_());
   bpr_.emplace(records_.corpus(), BprStart::kEmbedding, /*seed=*/0);
-  if (const absl::Status loaded = LoadWeights(snapshot.weights, records_, *bpr_); !loaded.ok()) {
+  if (absl::Status loaded = LoadWeights(snapshot.weights, records_, *bpr_); !loaded.ok()) {
     bpr_.reset();
     return loaded;
   }

@@ -112,7 +112,7 @@ struct Lister {
     ASSIGN_OR_RETURN(const Bpr* bpr, recommenders.bpr());
     if (!query.vector) return absl::FailedPreconditionError("the report has no embedding");
     const Bpr::NewBug placed = bpr->Place(query);
-    const std::string reason =
+    std::string reason =
         placed.copied ? "near the weights of similar bug " + records.bugs()[*placed.copied].key
                       : "near this bug's weights";
     std::vector<float> scores = bpr->Scores(placed.weights);

@@ -13,6 +13,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
+#include "base/status_macros.h"
 #include "engine/selection/mentions.h"
 #include "formats/text/input.h"
 
@@ -186,7 +187,7 @@ class Planner {
                     "a catalog holds up to 1,000,000 bugs, 200,000 tests and 2,000,000 links; "
                     "use several catalogs");
     }
-    if (const absl::Status status = problems_.status(); !status.ok()) return status;
+    RETURN_IF_ERROR(problems_.status());
     v1::RecordCounts& added = *update_.report.mutable_added();
     added.set_bugs(bugs_.added);
     added.set_tests(tests_.added);

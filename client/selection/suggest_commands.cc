@@ -179,7 +179,7 @@ absl::Status Run(const FeedbackCommand& command) {
   AddAll(command.shown, *request.mutable_shown());
   ASSIGN_OR_RETURN(const auto response,
                    CatalogClient(command.catalog).GiveFeedback(std::move(request)));
-  std::cout << response.feedback().id() << std::endl;
+  std::cout << response.feedback().id() << "\n";
   Say(absl::StrCat("Recorded the ", Describe(response.feedback()),
                    ". `faultgrid tests undo` takes it back."));
   return absl::OkStatus();

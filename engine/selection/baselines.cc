@@ -46,6 +46,7 @@ Baselines::Baselines(const Corpus& corpus, const LinkIndex& training)
     : corpus_(corpus), training_(training), known_(training.bugs().begin(), training.bugs().end()) {
   std::ranges::sort(known_);
   std::vector<TermBag> documents;
+  documents.reserve(corpus.tests.size() + known_.size());
   for (const Item& test : corpus.tests) documents.push_back(CountWords(test));
   bm25_ = Bm25Postings<double>(documents);
   for (const uint32_t bug : known_) documents.push_back(CountWords(corpus.bugs[bug]));

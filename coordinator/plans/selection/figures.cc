@@ -162,16 +162,18 @@ void AddPaperFigures(const FigureHeading& heading, const std::vector<FoldScores>
 
   constexpr BprStart kStart = BprStart::kEmbedding;
   constexpr ListKind kList = ListKind::kKnownFirst;
-  std::vector<std::string> starts;
-  std::vector<std::string> lists;
-  std::vector<std::string> epochs;
+  std::vector<std::string> starts(kBprStartNames.size());
+  std::vector<std::string> lists(kListNames.size());
+  std::vector<std::string> epochs(kBprEpochs.size());
   for (size_t i = 0; i < kBprStartNames.size(); ++i) {
-    starts.push_back(PaperMethodName(static_cast<BprStart>(i), kList, kBprEpochs.back()));
+    starts[i] = PaperMethodName(static_cast<BprStart>(i), kList, kBprEpochs.back());
   }
   for (size_t i = 0; i < kListNames.size(); ++i) {
-    lists.push_back(PaperMethodName(kStart, static_cast<ListKind>(i), kBprEpochs.back()));
+    lists[i] = PaperMethodName(kStart, static_cast<ListKind>(i), kBprEpochs.back());
   }
-  for (const int count : kBprEpochs) epochs.push_back(PaperMethodName(kStart, kList, count));
+  for (size_t i = 0; i < epochs.size(); ++i) {
+    epochs[i] = PaperMethodName(kStart, kList, kBprEpochs[i]);
+  }
   AddComparison({heading.set, heading.protocol + ":starts"}, starts, methods, rows);
   AddComparison({heading.set, heading.protocol + ":lists"}, lists, methods, rows);
   AddComparison({heading.set, heading.protocol + ":epochs"}, epochs, methods, rows);

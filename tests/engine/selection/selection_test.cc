@@ -14,8 +14,8 @@ namespace {
 using ::testing::ElementsAre;
 
 TEST(Protocols, ForwardLearnsOnlyFromStrictlyEarlierLinksAndScoresOnlyNewBugs) {
-  std::vector<TestLink> links;
-  for (uint32_t i = 0; i < 21; ++i) links.push_back({i, i, i});
+  std::vector<TestLink> links(21);
+  for (uint32_t i = 0; i < 21; ++i) links[i] = {i, i, i};
   // Fold 0 has three links, so fold 1 is links 3 and 4.
   links[2].time = 3;
   links[4].bug = 0;
@@ -67,9 +67,10 @@ TEST(Auto, FindsATestByItsWordsWithoutAnyLink) {
 // Each bug's test is of its team, which the prior mix gives no weight.
 std::vector<TestLink> LinksWithinTeams(uint32_t bugs) {
   Random random(5);
-  std::vector<TestLink> links;
-  for (uint32_t bug = 0; bug < bugs; ++bug)
-    links.push_back({bug, 4 * random.Below(10) + bug % 4, bug});
+  std::vector<TestLink> links(bugs);
+  for (uint32_t bug = 0; bug < bugs; ++bug) {
+    links[bug] = {bug, 4 * random.Below(10) + bug % 4, bug};
+  }
   return links;
 }
 
