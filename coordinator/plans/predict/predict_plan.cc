@@ -4,8 +4,8 @@
 #include "absl/strings/str_cat.h"
 #include "base/status_macros.h"
 #include "coordinator/plans/demands.h"
+#include "coordinator/plans/predict/contestant.h"
 #include "coordinator/plans/predict/plans.h"
-#include "coordinator/plans/predict/trainee.h"
 
 namespace faultgrid {
 namespace {
@@ -35,7 +35,7 @@ absl::Status PlanPredict(const v1::PredictSpec& spec, PlanContext& context) {
   RETURN_IF_ERROR(CheckSpec(spec, context));
   const v1::Training& training = TrainingOf(spec);
   ASSIGN_OR_RETURN(const LearnerChoice method, ParseLearner(training.method()));
-  const Trainee trainee(training, method, training.folds(), context);
+  const Contestant contestant(training, method, training.folds(), context);
   const v1::ModuleTable& target = spec.has_target() ? spec.target() : training.table();
   context.SetTitle(absl::StrCat("risks of ", target.info().name(), " by ", method.Name()));
 
@@ -50,8 +50,8 @@ absl::Status PlanPredict(const v1::PredictSpec& spec, PlanContext& context) {
     card = spec.saved();
   } else {
     *card.mutable_training() = training;
-    if (spec.keep_model()) card.set_model(trainee.NeedModel().value_or(""));
-    const std::optional<std::string> out_of_fold = trainee.NeedOutOfFold();
+    if (spec.keep_model()) card.set_model(contestant.NeedModel().value_or(""));
+    const std::optional<std::string> out_of_fold = contestant.NeedOutOfFold();
     if (auto quality = AssessFolds(training.table(), out_of_fold, context)) {
       *card.mutable_quality() = *std::move(quality);
     }
@@ -62,7 +62,7 @@ absl::Status PlanPredict(const v1::PredictSpec& spec, PlanContext& context) {
   if (lacks_model || lacks_folds) return absl::OkStatus();
 
   if (!card.model().empty()) rank.set_model(card.model());
-  const std::optional<std::string> ranking = trainee.NeedRanking(target, std::move(rank));
+  const std::optional<std::string> ranking = contestant.NeedRanking(target, std::move(rank));
   answer.set_ranking(ranking.value_or(""));
   if (spec.target().outcomes().empty()) return absl::OkStatus();
   if (auto reached = AssessRanking(target, ranking, context)) {

@@ -10,8 +10,8 @@
 #include "base/status_macros.h"
 #include "base/wording.h"
 #include "coordinator/plans/demands.h"
+#include "coordinator/plans/predict/contestant.h"
 #include "coordinator/plans/predict/plans.h"
-#include "coordinator/plans/predict/trainee.h"
 #include "coordinator/plans/study_figures.h"
 #include "engine/prediction/next_release.h"
 #include "protocol/algorithms.h"
@@ -31,8 +31,8 @@ class Study {
     for (const v1::Training& training : spec_.tables()) {
       Assessments assessments;
       for (const LearnerChoice& method : methods_) {
-        const Trainee trainee(training, method, spec_.folds(), context_);
-        assessments.push_back(AssessFolds(training.table(), trainee.NeedOutOfFold(), context_));
+        const Contestant contestant(training, method, spec_.folds(), context_);
+        assessments.push_back(AssessFolds(training.table(), contestant.NeedOutOfFold(), context_));
       }
       AddCase(training.table().info().name(), assessments, figures);
     }
@@ -49,9 +49,9 @@ class Study {
         v1::RankTask rank;
         rank.set_skip_reasons(true);
         if (&method == &methods_.front()) *rank.mutable_weights() = *weights;
-        const Trainee trainee(Earlier(pair), method, spec_.folds(), context_);
+        const Contestant contestant(Earlier(pair), method, spec_.folds(), context_);
         assessments.push_back(
-            AssessRanking(pair.later(), trainee.NeedRanking(pair.later(), rank), context_));
+            AssessRanking(pair.later(), contestant.NeedRanking(pair.later(), rank), context_));
       }
       AddCase(absl::StrCat(Earlier(pair).table().info().name(), ">", pair.later().info().name()),
               assessments, figures);
@@ -96,13 +96,13 @@ class Study {
     double seconds = 0;
     for (const v1::ReleasePair& pair : spec_.pairs()) {
       if (judged != nullptr && ShareFamily(*judged, pair)) continue;
-      const Trainee trainee(Earlier(pair), methods_.front(), spec_.folds(), context_);
+      const Contestant contestant(Earlier(pair), methods_.front(), spec_.folds(), context_);
       v1::FitWeightsTask::Pair& added = *fit.add_pairs();
-      *added.mutable_training() = trainee.TrainTask();
+      *added.mutable_training() = contestant.TrainTask();
       added.set_table(pair.later().info().blob());
       added.set_names(pair.later().names());
       added.set_outcomes(pair.later().outcomes());
-      seconds += trainee.TrainSeconds();
+      seconds += contestant.TrainSeconds();
     }
     const auto result = context_.Need(
         task, seconds, "weighing the signals of a next release", [](const v1::TaskResult& one) {

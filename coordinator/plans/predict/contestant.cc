@@ -1,4 +1,4 @@
-#include "coordinator/plans/predict/trainee.h"
+#include "coordinator/plans/predict/contestant.h"
 
 #include "absl/strings/str_cat.h"
 #include "base/status_macros.h"
@@ -25,20 +25,20 @@ std::optional<v1::Assessment> Assess(const v1::ModuleTable& table, v1::Task& tas
 
 }  // namespace
 
-std::optional<std::string> Trainee::NeedOutOfFold() const {
+std::optional<std::string> Contestant::NeedOutOfFold() const {
   const auto result = NeedCrossValidation(training_.table().info(), method_, folds_, context_,
                                           ReadsNames(method_) ? training_.table().names() : "");
   return result ? std::optional(result->artifact()) : std::nullopt;
 }
 
-std::optional<std::string> Trainee::NeedModel() const {
+std::optional<std::string> Contestant::NeedModel() const {
   v1::Task task;
   *task.mutable_train() = TrainTask();
   return NeedArtifact(task, TrainSeconds(), "training on " + training_.table().info().name());
 }
 
-std::optional<std::string> Trainee::NeedRanking(const v1::ModuleTable& target,
-                                                v1::RankTask rank) const {
+std::optional<std::string> Contestant::NeedRanking(const v1::ModuleTable& target,
+                                                   v1::RankTask rank) const {
   rank.set_table(target.info().blob());
   rank.set_names(target.names());
   double seconds = target.info().rows() * kRankSecondsPerRow;
@@ -51,7 +51,7 @@ std::optional<std::string> Trainee::NeedRanking(const v1::ModuleTable& target,
   return NeedArtifact(task, seconds, "ranking " + target.info().name());
 }
 
-v1::TrainTask Trainee::TrainTask() const {
+v1::TrainTask Contestant::TrainTask() const {
   v1::TrainTask task;
   task.set_table(training_.table().info().blob());
   task.set_names(training_.table().names());
@@ -62,12 +62,12 @@ v1::TrainTask Trainee::TrainTask() const {
   return task;
 }
 
-double Trainee::TrainSeconds() const {
+double Contestant::TrainSeconds() const {
   return method_.kind->seconds_per_fold(method_.settings, ShapeOf(training_.table().info()));
 }
 
-std::optional<std::string> Trainee::NeedArtifact(v1::Task& task, double seconds,
-                                                 const std::string& name) const {
+std::optional<std::string> Contestant::NeedArtifact(v1::Task& task, double seconds,
+                                                    const std::string& name) const {
   task.set_algorithm(PredictAlgorithm(*method_.kind));
   const auto result = context_.Need(task, seconds, absl::StrCat(name, " with ", method_.Name()));
   return result ? std::optional(result->artifact()) : std::nullopt;

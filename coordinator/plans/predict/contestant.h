@@ -12,10 +12,10 @@ namespace faultgrid {
 
 // One method on one training table, and the tasks that follow from that. What it is given must
 // outlive it. Each Need gives the hash of a blob, once that is there.
-class Trainee {
+class Contestant {
  public:
-  Trainee(const v1::Training& training, LearnerChoice method, const v1::Folds& folds,
-          PlanContext& context)
+  Contestant(const v1::Training& training, LearnerChoice method, const v1::Folds& folds,
+             PlanContext& context)
       : training_(training), method_(std::move(method)), folds_(folds), context_(context) {}
 
   std::optional<std::string> NeedOutOfFold() const;
