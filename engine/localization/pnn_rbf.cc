@@ -1,0 +1,171 @@
+#include "engine/localization/pnn_rbf.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <span>
+#include <utility>
+
+#include "engine/localization/rbf_network.h"
+#include "engine/localization/symptoms.h"
+
+namespace faultgrid {
+namespace {
+
+// Of the Parzen windows, on symptom vectors of length 1.
+constexpr double kWindowWidth = 0.3;
+
+// What a sample is to a fault.
+enum class Role {
+  kTrigger,
+  // It triggers a related fault, or none that is known, so it is no evidence either way.
+  kUndecided,
+  kUnrelatedTrigger,
+  kPassing,
+};
+
+// Faults by samples.
+std::vector<std::vector<Role>> RolesOf(const Spectrum& spectrum,
+                                       const std::vector<FailureGroup>& triggers,
+                                       const std::vector<NetworkSample>& samples) {
+  const std::vector<std::vector<uint32_t>> related = RelatedFaults(spectrum, triggers);
+  std::vector<std::vector<Role>> roles(triggers.size());
+  for (size_t fault = 0; fault < triggers.size(); ++fault) {
+    for (const NetworkSample& sample : samples) {
+      Role role = sample.failure ? Role::kUndecided : Role::kPassing;
+      for (uint32_t other = 0; other < triggers.size() && role != Role::kTrigger; ++other) {
+        if (!sample.failure || !Holds(triggers[other], *sample.failure)) continue;
+        if (other == fault) {
+          role = Role::kTrigger;
+        } else if (!std::ranges::binary_search(related[fault], other)) {
+          role = Role::kUnrelatedTrigger;
+        }
+      }
+      roles[fault].push_back(role);
+    }
+  }
+  return roles;
+}
+
+// The pattern layer: a window at each sample, for an input with these cosines to them.
+std::vector<double> Windows(std::vector<double> cosines) {
+  for (double& value : cosines) value = std::exp((value - 1) / (kWindowWidth * kWindowWidth));
+  return cosines;
+}
+
+// The summation layer: p(fault) - p(not fault), from the two classes' densities at equal priors.
+double Support(const std::vector<double>& windows, const std::vector<Role>& roles,
+               const std::vector<NetworkSample>& samples) {
+  double sums[2] = {};
+  double weights[2] = {};
+  for (size_t i = 0; i < samples.size(); ++i) {
+    if (roles[i] == Role::kUndecided) continue;
+    const int side = roles[i] == Role::kTrigger ? 1 : 0;
+    sums[side] += samples[i].weight * windows[i];
+    weights[side] += samples[i].weight;
+  }
+  const double against = weights[0] > 0 ? sums[0] / weights[0] : 0;
+  const double in_favour = weights[1] > 0 ? sums[1] / weights[1] : 0;
+  return in_favour + against > 0 ? (in_favour - against) / (in_favour + against) : 0;
+}
+
+// A test's symptom vector has two halves of equal length: the locations that it runs, and the marks
+// of its failure. A test without marks has only the first.
+struct SymptomVector {
+  const BitSet* marks = nullptr;
+  double marks_length = 0;
+
+  explicit SymptomVector(const BitSet& all) : marks(&all), marks_length(std::sqrt(all.Count())) {}
+
+  double Cosine(const SymptomVector& other, double coverage_cosine) const {
+    const double lengths = marks_length * other.marks_length;
+    const double marks_cosine = lengths > 0 ? marks->CountShared(*other.marks) / lengths : 0;
+    const int halves = (marks_length > 0 ? 2 : 1) * (other.marks_length > 0 ? 2 : 1);
+    return (coverage_cosine + marks_cosine) / std::sqrt(halves);
+  }
+};
+
+double Cosine(std::span<const double> left, std::span<const double> right) {
+  const auto dot = [](std::span<const double> one, std::span<const double> other) {
+    return std::inner_product(one.begin(), one.end(), other.begin(), 0.0);
+  };
+  const double lengths = std::sqrt(dot(left, left) * dot(right, right));
+  // With no support either way, coverage is compared as it is.
+  return lengths > 0 ? dot(left, right) / lengths : 1;
+}
+
+}  // namespace
+
+Supports EstimateSupports(const Spectrum& spectrum, const std::vector<FailureGroup>& triggers,
+                          const std::vector<NetworkSample>& samples, const Matrix& cosines) {
+  const std::vector<std::vector<Role>> roles = RolesOf(spectrum, triggers, samples);
+  const std::vector<BitSet> marks = MarksOfFailures(spectrum);
+  const BitSet no_marks;
+  BitSet all_marks;
+  BitSet all_locations;
+  std::vector<SymptomVector> vectors;
+  for (const NetworkSample& sample : samples) {
+    vectors.emplace_back(sample.failure ? marks[*sample.failure] : no_marks);
+    all_marks.AddAll(*vectors.back().marks);
+    if (sample.failure) all_locations.AddAll(sample.locations);
+  }
+
+  Supports supports{.of_samples = Matrix(samples.size(), triggers.size())};
+  std::vector<double> to_samples(samples.size());
+  for (size_t i = 0; i < samples.size(); ++i) {
+    for (size_t j = 0; j < samples.size(); ++j) {
+      to_samples[j] = vectors[i].Cosine(vectors[j], cosines[i][j]);
+    }
+    const std::vector<double> windows = Windows(to_samples);
+    for (size_t fault = 0; fault < triggers.size(); ++fault) {
+      const Role role = roles[fault][i];
+      supports.of_samples[i][fault] = role == Role::kTrigger ? 1
+                                      : role == Role::kUnrelatedTrigger
+                                          ? -1
+                                          : Support(windows, roles[fault], samples);
+    }
+  }
+
+  const SymptomVector ideal(all_marks);
+  const double ideal_length = std::sqrt(all_locations.Count());
+  for (size_t j = 0; j < samples.size(); ++j) {
+    const double shared = all_locations.CountShared(samples[j].locations);
+    to_samples[j] = ideal.Cosine(vectors[j], shared / (ideal_length * samples[j].length));
+  }
+  const std::vector<double> windows = Windows(to_samples);
+  for (const std::vector<Role>& role : roles) {
+    supports.ideal.push_back(Support(windows, role, samples));
+  }
+  return supports;
+}
+
+Diagnosis LocateByPnnRbf(const Spectrum& spectrum, const std::vector<FailureGroup>& triggers) {
+  const size_t locations = spectrum.locations().size();
+  if (triggers.empty()) return ReadSideBySide({}, locations);
+  const std::vector<NetworkSample> samples = SampleForNetworks(spectrum);
+  Matrix cosines = CoverageCosines(samples);
+  const Supports supports = EstimateSupports(spectrum, triggers, samples, cosines);
+
+  // An input is the outer product of coverage and supports, and the cosine of two such products is
+  // the product of their factors' cosines. So the products are never formed.
+  std::vector<double> to_ideal(samples.size());
+  for (size_t i = 0; i < samples.size(); ++i) {
+    to_ideal[i] = Cosine(supports.of_samples[i], supports.ideal);
+    for (size_t j = 0; j < i; ++j) {
+      cosines[j][i] = cosines[i][j] *= Cosine(supports.of_samples[i], supports.of_samples[j]);
+    }
+  }
+  const RbfNetwork network(samples, cosines);
+
+  std::vector<SuspectedFault> faults;
+  for (const FailureGroup& group : triggers) {
+    std::vector<double> targets(samples.size());
+    std::ranges::transform(samples, targets.begin(), [&](const NetworkSample& sample) {
+      return sample.failure && Holds(group, *sample.failure) ? 1 : 0;
+    });
+    faults.push_back({group, network.ScoreLocations(targets, to_ideal, locations)});
+  }
+  return ReadSideBySide(std::move(faults), locations);
+}
+
+}  // namespace faultgrid

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "engine/localization/test_run.h"
+#include "formats/coverage/line_coverage.h"
+
+namespace faultgrid {
+
+enum class Verdict { kPassed, kFailed, kSkipped };
+
+// How one try of a test ended.
+struct TestOutcome {
+  // Its class or module. May be empty.
+  std::string suite;
+  std::string name;
+  Verdict verdict = Verdict::kPassed;
+  std::string symptom;
+
+  std::string FullName() const { return suite.empty() ? name : suite + "." + name; }
+};
+
+// Gives each test its last outcome and its coverage, though tools spell a test's name in different
+// ways. Skipped tests are left out, and a test without coverage has none. Adds to `notes` what did
+// not match, and fails if nothing did.
+absl::StatusOr<std::vector<RecordedTest>> JoinOutcomes(std::vector<CoverageRecord> records,
+                                                       std::vector<TestOutcome> tries,
+                                                       std::vector<std::string>& notes);
+
+}  // namespace faultgrid
