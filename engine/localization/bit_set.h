@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
@@ -36,8 +37,12 @@ class BitSet {
   // Visits the members, rising.
   template <typename Visit>
   void ForEach(Visit visit) const {
-    for (size_t index = 0; index < words_.size(); ++index) {
-      for (uint64_t word = words_[index]; word != 0; word &= word - 1) {
+    ForEachShared(*this, visit);
+  }
+  template <typename Visit>
+  void ForEachShared(const BitSet& other, Visit visit) const {
+    for (size_t index = 0, end = std::min(words_.size(), other.words_.size()); index < end; ++index) {
+      for (uint64_t word = words_[index] & other.words_[index]; word != 0; word &= word - 1) {
         visit(static_cast<uint32_t>(index * 64 + std::countr_zero(word)));
       }
     }

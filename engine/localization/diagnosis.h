@@ -30,6 +30,8 @@ struct Diagnosis {
   std::vector<double> scores;
   // Empty for a method that does not tell faults apart.
   std::vector<SuspectedFault> faults;
+  // The scores are chances, so that of several locations is their sum.
+  bool adds_up = false;
 };
 
 // Reads all faults' lists side by side: a location scores 1 over its best rank in any of them. A

@@ -7,8 +7,6 @@
 namespace faultgrid {
 namespace {
 
-constexpr size_t kMaxSamplesOfAKind = 1500;
-
 std::vector<uint32_t> AtEvenSteps(const std::vector<uint32_t>& all) {
   std::vector<uint32_t> some(std::min(all.size(), kMaxSamplesOfAKind));
   for (size_t i = 0; i < some.size(); ++i) some[i] = all[i * all.size() / some.size()];

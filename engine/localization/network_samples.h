@@ -11,6 +11,8 @@
 
 namespace faultgrid {
 
+inline constexpr size_t kMaxSamplesOfAKind = 1500;
+
 // A test that the neural networks learn from.
 struct NetworkSample {
   // Unset for a path of passing tests.
@@ -22,8 +24,8 @@ struct NetworkSample {
   double length = 0;
 };
 
-// The failures, and then the passing paths, but for those that run nothing. Of more than 1,500 of
-// either, that many are taken at even steps.
+// The failures, and then the passing paths, but for those that run nothing. Of more than
+// kMaxSamplesOfAKind of either, that many are taken at even steps.
 std::vector<NetworkSample> SampleForNetworks(const Spectrum& spectrum);
 
 // The cosine between each two samples' coverage vectors.

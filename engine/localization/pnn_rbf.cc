@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 #include <numeric>
 #include <span>
 #include <utility>
@@ -25,10 +26,10 @@ enum class Role {
 };
 
 // Faults by samples.
-std::vector<std::vector<Role>> RolesOf(const Spectrum& spectrum,
+std::vector<std::vector<Role>> RolesOf(const std::vector<Symptom>& symptoms,
                                        const std::vector<FailureGroup>& triggers,
                                        const std::vector<NetworkSample>& samples) {
-  const std::vector<std::vector<uint32_t>> related = RelatedFaults(spectrum, triggers);
+  const std::vector<std::vector<uint32_t>> related = RelatedFaults(symptoms, triggers);
   std::vector<std::vector<Role>> roles(triggers.size());
   for (size_t fault = 0; fault < triggers.size(); ++fault) {
     for (const NetworkSample& sample : samples) {
@@ -72,14 +73,14 @@ double Support(const std::vector<double>& windows, const std::vector<Role>& role
 // A test's symptom vector has two halves of equal length: the locations that it runs, and the marks
 // of its failure. A test without marks has only the first.
 struct SymptomVector {
-  const BitSet* marks = nullptr;
+  const std::vector<uint32_t>* marks = nullptr;
   double marks_length = 0;
 
-  explicit SymptomVector(const BitSet& all) : marks(&all), marks_length(std::sqrt(all.Count())) {}
+  explicit SymptomVector(const std::vector<uint32_t>& all) : marks(&all), marks_length(std::sqrt(all.size())) {}
 
   double Cosine(const SymptomVector& other, double coverage_cosine) const {
     const double lengths = marks_length * other.marks_length;
-    const double marks_cosine = lengths > 0 ? marks->CountShared(*other.marks) / lengths : 0;
+    const double marks_cosine = lengths > 0 ? SharedCount(*marks, *other.marks) / lengths : 0;
     const int halves = (marks_length > 0 ? 2 : 1) * (other.marks_length > 0 ? 2 : 1);
     return (coverage_cosine + marks_cosine) / std::sqrt(halves);
   }
@@ -98,15 +99,15 @@ double Cosine(std::span<const double> left, std::span<const double> right) {
 
 Supports EstimateSupports(const Spectrum& spectrum, const std::vector<FailureGroup>& triggers,
                           const std::vector<NetworkSample>& samples, const Matrix& cosines) {
-  const std::vector<std::vector<Role>> roles = RolesOf(spectrum, triggers, samples);
-  const std::vector<BitSet> marks = MarksOfFailures(spectrum);
-  const BitSet no_marks;
-  BitSet all_marks;
+  const std::vector<Symptom> symptoms = ReadSymptoms(spectrum);
+  const std::vector<std::vector<Role>> roles = RolesOf(symptoms, triggers, samples);
+  const std::vector<uint32_t> no_marks;
+  std::vector<uint32_t> all_marks;
   BitSet all_locations;
   std::vector<SymptomVector> vectors;
   for (const NetworkSample& sample : samples) {
-    vectors.emplace_back(sample.failure ? marks[*sample.failure] : no_marks);
-    all_marks.AddAll(*vectors.back().marks);
+    vectors.emplace_back(sample.failure ? symptoms[*sample.failure].marks : no_marks);
+    std::ranges::copy(*vectors.back().marks, std::back_inserter(all_marks));
     if (sample.failure) all_locations.AddAll(sample.locations);
   }
 
@@ -126,6 +127,7 @@ Supports EstimateSupports(const Spectrum& spectrum, const std::vector<FailureGro
     }
   }
 
+  MakeSet(all_marks);
   const SymptomVector ideal(all_marks);
   const double ideal_length = std::sqrt(all_locations.Count());
   for (size_t j = 0; j < samples.size(); ++j) {
@@ -141,7 +143,7 @@ Supports EstimateSupports(const Spectrum& spectrum, const std::vector<FailureGro
 
 Diagnosis LocateByPnnRbf(const Spectrum& spectrum, const std::vector<FailureGroup>& triggers) {
   const size_t locations = spectrum.locations().size();
-  if (triggers.empty()) return ReadSideBySide({}, locations);
+  if (triggers.empty() || spectrum.CoveredFailures().empty()) return ReadSideBySide({}, locations);
   const std::vector<NetworkSample> samples = SampleForNetworks(spectrum);
   Matrix cosines = CoverageCosines(samples);
   const Supports supports = EstimateSupports(spectrum, triggers, samples, cosines);

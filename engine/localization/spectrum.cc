@@ -27,6 +27,7 @@ void MergeRows(std::vector<RecordedTest>& tests, MergedRun& merged) {
       merged.failures.push_back({std::move(test.name), std::move(test.symptom), path->second});
     } else {
       ++merged.paths[path->second].passed;
+      ++merged.passed;
     }
   }
 }
@@ -34,23 +35,30 @@ void MergeRows(std::vector<RecordedTest>& tests, MergedRun& merged) {
 // A column is known by the sum of its rows' random 64-bit keys. That two of a million columns
 // share a sum by chance happens once in 30 million runs, and then makes one tie too many.
 void MergeColumns(MergedRun& merged) {
-  std::vector<uint64_t> sums(merged.locations.size());
+  struct Column {
+    uint64_t sum = 0;
+    uint64_t passed = 0;
+  };
+  std::vector<Column> columns(merged.locations.size());
   Random keys(1);
   for (const MergedRun::Path& path : merged.paths) {
-    path.blocks.ForEach([&sums, key = keys.Next()](uint32_t location) { sums[location] += key; });
+    path.blocks.ForEach([all = columns.data(), key = keys.Next(), passed = path.passed](uint32_t at) {
+      all[at] = {all[at].sum + key, all[at].passed + passed};
+    });
   }
   absl::flat_hash_map<uint64_t, uint32_t> block_of_sum;
-  BitSet first_of_block(sums.size());
-  for (size_t location = 0; location < sums.size(); ++location) {
-    const auto [block, is_new] = block_of_sum.try_emplace(sums[location], block_of_sum.size());
-    if (is_new) first_of_block.Add(location);
+  BitSet first_of_block(columns.size());
+  for (size_t location = 0; location < columns.size(); ++location) {
+    const auto [block, is_new] = block_of_sum.try_emplace(columns[location].sum, block_of_sum.size());
     merged.block_of.push_back(block->second);
+    if (!is_new) continue;
+    first_of_block.Add(location);
+    merged.passed_through.push_back(columns[location].passed);
   }
-  if (block_of_sum.size() == sums.size()) return;
+  if (block_of_sum.size() == columns.size()) return;
   for (MergedRun::Path& path : merged.paths) {
     BitSet blocks(block_of_sum.size());
-    path.blocks.KeepShared(first_of_block);
-    path.blocks.ForEach([&](uint32_t location) { blocks.Add(merged.block_of[location]); });
+    path.blocks.ForEachShared(first_of_block, [&](uint32_t location) { blocks.Add(merged.block_of[location]); });
     path.blocks = std::move(blocks);
   }
 }
@@ -64,6 +72,21 @@ MergedRun Merge(TestRun run) {
   return merged;
 }
 
+void MergedRun::ThinPassingPaths(size_t most) {
+  std::vector<bool> fails(paths.size());
+  for (const Failure& failure : failures) fails[failure.path] = true;
+  const size_t passing = std::ranges::count(fails, false);
+  std::vector<Path> kept;
+  std::vector<uint32_t> new_index(paths.size());
+  for (size_t i = 0, seen = 0; i < paths.size(); ++i) {
+    if (!fails[i] && seen++ * most % passing >= most) continue;
+    new_index[i] = kept.size();
+    kept.push_back(std::move(paths[i]));
+  }
+  paths = std::move(kept);
+  for (Failure& failure : failures) failure.path = new_index[failure.path];
+}
+
 absl::StatusOr<Spectrum> Spectrum::Create(MergedRun run) {
   const absl::Status damaged = absl::InvalidArgumentError("the parts of a test run do not fit");
   if (run.block_of.size() != run.locations.size()) return damaged;
@@ -74,21 +97,21 @@ absl::StatusOr<Spectrum> Spectrum::Create(MergedRun run) {
     if (block == blocks.size()) blocks.emplace_back();
     ++blocks[block].size;
   }
-  std::vector<uint32_t> failed(run.paths.size());
-  for (const MergedRun::Failure& failure : run.failures) {
-    if (failure.path >= failed.size()) return damaged;
-    ++failed[failure.path];
-  }
+  if (run.passed_through.size() != blocks.size()) return damaged;
   BitSet all(blocks.size());
-  for (size_t block = 0; block < blocks.size(); ++block) all.Add(block);
-  for (size_t i = 0; i < run.paths.size(); ++i) {
-    const MergedRun::Path& path = run.paths[i];
+  for (size_t block = 0; block < blocks.size(); ++block) {
+    all.Add(block);
+    blocks[block].passed = run.passed_through[block];
+    if (blocks[block].passed > run.passed) return damaged;
+  }
+  for (const MergedRun::Path& path : run.paths) {
     if (path.blocks.CountShared(all) != path.blocks.Count()) return damaged;
-    spectrum.passed_ += path.passed;
-    path.blocks.ForEach([&blocks, failed = failed[i], passed = path.passed](uint32_t block) {
-      blocks[block].failed += failed;
-      blocks[block].passed += passed;
-    });
+  }
+  for (uint32_t failure = 0; failure < run.failures.size(); ++failure) {
+    if (run.failures[failure].path >= run.paths.size()) return damaged;
+    const BitSet& path = run.paths[run.failures[failure].path].blocks;
+    path.ForEach([&](uint32_t block) { ++blocks[block].failed; });
+    if (!path.IsEmpty()) spectrum.covered_failures_.push_back(failure);
   }
 
   uint32_t end = 0;
@@ -99,14 +122,6 @@ absl::StatusOr<Spectrum> Spectrum::Create(MergedRun run) {
   }
   spectrum.run_ = std::move(run);
   return spectrum;
-}
-
-std::vector<uint32_t> Spectrum::CoveredFailures() const {
-  std::vector<uint32_t> covered;
-  for (uint32_t failure = 0; failure < failures().size(); ++failure) {
-    if (!BlocksOfFailure(failure).IsEmpty()) covered.push_back(failure);
-  }
-  return covered;
 }
 
 BitSet Spectrum::LocationsOf(const BitSet& blocks) const {

@@ -30,6 +30,12 @@ struct MergedRun {
   std::vector<uint32_t> block_of;
   std::vector<Path> paths;
   std::vector<Failure> failures;
+  // The passing tests: in all, and per block those that run it.
+  uint32_t passed = 0;
+  std::vector<uint32_t> passed_through;
+
+  // Keeps at most so many paths that only passing tests take, at even steps. The tallies stay.
+  void ThinPassingPaths(size_t most);
 };
 
 // Takes time in proportion to the covered cells, and frees each test's bits as it goes.
@@ -53,14 +59,14 @@ class Spectrum {
   const std::vector<MergedRun::Path>& paths() const { return run_.paths; }
   const std::vector<MergedRun::Failure>& failures() const { return run_.failures; }
   const std::vector<Block>& blocks() const { return blocks_; }
-  size_t passed() const { return passed_; }
+  size_t passed() const { return run_.passed; }
 
   uint32_t BlockOf(size_t location) const { return run_.block_of[location]; }
   const BitSet& BlocksOfFailure(size_t failure) const {
     return run_.paths[run_.failures[failure].path].blocks;
   }
   // The failures that run any location. No method can explain the others.
-  std::vector<uint32_t> CoveredFailures() const;
+  const std::vector<uint32_t>& CoveredFailures() const { return covered_failures_; }
 
   // Undoes the merging of columns.
   BitSet LocationsOf(const BitSet& blocks) const;
@@ -72,7 +78,7 @@ class Spectrum {
   // The locations sorted by block, and where each block's start.
   std::vector<uint32_t> members_;
   std::vector<uint32_t> first_member_;
-  size_t passed_ = 0;
+  std::vector<uint32_t> covered_failures_;
 };
 
 }  // namespace faultgrid

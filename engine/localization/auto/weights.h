@@ -1,0 +1,43 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "engine/localization/auto/signals.h"
+#include "engine/localization/measures.h"
+#include "engine/localization/spectrum.h"
+
+namespace faultgrid {
+
+// A location's chance to be a witness's cause is in proportion to exp(weights . signals).
+using LocatorWeights = std::array<double, kSignalCount>;
+
+struct NamedWeight {
+  const char* signal;
+  double weight;
+};
+
+// What `study locate` fits to all 219 cases of the nine programs that docs/locate-quality.md names.
+extern const std::array<NamedWeight, kSignalCount> kBuiltInWeights;
+LocatorWeights BuiltInWeights();
+
+double Weigh(const Signals& signals, const LocatorWeights& weights);
+
+// A witness whose cause is known, with a sample of the locations that it runs.
+struct Lesson {
+  double weight = 0;
+  // So many of the first rows are the fault's.
+  uint32_t faulty_rows = 0;
+  std::vector<Signals> rows;
+  // For each row, the logarithm of how many locations it stands for.
+  std::vector<float> log_counts;
+};
+
+// The weights of a run's lessons add up to at most 1, in equal parts for its faults.
+std::vector<Lesson> DrawLessons(const Spectrum& spectrum, const std::vector<KnownFault>& faults);
+
+// The weights under which the lessons' faults are most likely, with a normal prior around 0.
+LocatorWeights FitWeights(const std::vector<Lesson>& lessons);
+
+}  // namespace faultgrid
