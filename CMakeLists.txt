@@ -23,13 +23,23 @@ faultgrid_layer(engine USES base
          absl::flat_hash_map absl::flat_hash_set
   PRIVATE Eigen3::Eigen PkgConfig::Highway Boost::boost XGBoost::XGBoost)
 faultgrid_layer(formats USES base engine
-  PRIVATE Boost::boost ${CSV_LIBRARY} FastFloat::fast_float nlohmann_json::nlohmann_json)
+  PRIVATE Boost::boost ${CSV_LIBRARY} FastFloat::fast_float nlohmann_json::nlohmann_json
+          pugixml::pugixml SQLite::SQLite3)
 faultgrid_layer(sources USES base system engine formats
-  PRIVATE absl::cleanup CURL::libcurl)
+  PRIVATE absl::cleanup CURL::libcurl LibArchive::LibArchive nlohmann_json::nlohmann_json)
 faultgrid_embed(faultgrid_sources DefectTablesManifest sources/defect_tables.tsv)
 faultgrid_embed(faultgrid_sources DefectTablePairs sources/defect_table_pairs.tsv)
 faultgrid_embed(faultgrid_sources DefectTablesCredits sources/defect_tables_credits.txt)
+faultgrid_embed(faultgrid_sources PytestPlugin sources/runners/faultgrid_pytest.py)
+# It is loaded into users' test programs, which have no sanitizer of ours.
+add_library(crash_shim MODULE sources/runners/crash_shim.c)
+target_compile_options(crash_shim PRIVATE -fno-sanitize=all)
+target_link_options(crash_shim PRIVATE -fno-sanitize=all -s)
+faultgrid_embed(faultgrid_sources CrashShim ${PROJECT_BINARY_DIR}/libcrash_shim.so)
 faultgrid_layer(examples USES base)
+faultgrid_embed(faultgrid_examples ShopBuildFile examples/shop/CMakeLists.txt)
+faultgrid_embed(faultgrid_examples ShopProgram examples/shop/shop.c)
+faultgrid_embed(faultgrid_examples ShopTests examples/shop/shop_test.c)
 faultgrid_layer(protocol USES base system engine formats
   PUBLIC faultgrid_proto_services
   PRIVATE nlohmann_json::nlohmann_json)

@@ -11,6 +11,7 @@
 #include "client/cli/commands.h"
 #include "client/cli/terminal.h"
 #include "client/grid/command.h"
+#include "client/locate/commands.h"
 #include "client/predict/commands.h"
 #include "client/recommend/commands.h"
 #include "program/servers.h"
@@ -25,11 +26,13 @@ void DefineCommands(Options program) {
   program.AddCommand<GridCommand>("grid", "Cross-validate learners on tables of metrics");
   program.AddCommand<RecommendCommand>("recommend", "Name the learner that suits a table");
   program.AddCommand<PredictCommand>("predict", "Rank modules by their risk of a defect");
+  program.AddCommand<LocateCommand>("locate", "Find the faults behind failing tests");
   program.AddCommand<MetaBaseCommand>("metabase", "List, extend or copy what `recommend` knows");
 
   Options study = program.AddGroup("study", "Evaluate methods against baselines on a benchmark");
   study.AddCommand<RecommendStudyCommand>("recommend", "The meta-learners and their baselines");
   study.AddCommand<PredictStudyCommand>("predict", "auto, the learners and the size baselines");
+  study.AddCommand<LocateStudyCommand>("locate", "The methods of fault localization");
 
   program.AddGroup("data", "Get benchmark data")
       .AddCommand<FetchDataCommand>("fetch", "Download the 115 public defect tables");

@@ -4,6 +4,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "engine/learners/catalog.h"
+#include "engine/localization/version.h"
 #include "engine/metafeatures/meta_features.h"
 #include "engine/prediction/version.h"
 #include "engine/recommendation/meta_learners.h"
@@ -47,5 +48,7 @@ inline std::string PredictAlgorithm(const LearnerKind& learner) {
 inline std::string AssessAlgorithm() {
   return absl::StrCat("assessment ", kPredictionVersion, " ", kEvaluationVersion);
 }
+
+inline std::string LocateAlgorithm() { return absl::StrCat("localization ", kLocalizationVersion); }
 
 }  // namespace faultgrid

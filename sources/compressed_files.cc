@@ -59,9 +59,9 @@ class Archive {
  private:
   absl::Status Error() const {
     const char* reason = archive_error_string(handle_.get());
-    return absl::InvalidArgumentError(
-        absl::StrCat(name_, ": the file is cut off or damaged (", absl::NullSafeStringView(reason),
-                     "); copy it again in full"));
+    return absl::InvalidArgumentError(absl::StrCat(name_, ": the file is cut off or damaged (",
+                                                   absl::NullSafeStringView(reason),
+                                                   "); copy it again in full"));
   }
 
   std::string name_;
@@ -88,7 +88,7 @@ absl::Status ForEachInArchive(
     absl::FunctionRef<absl::Status(const std::filesystem::path&, LineReader)> visit) {
   ASSIGN_OR_RETURN(const auto archive, Archive::Open(path, archive_read_support_format_tar));
   while (true) {
-    ASSIGN_OR_RETURN(archive_entry* entry, archive->NextEntry());
+    ASSIGN_OR_RETURN(archive_entry * entry, archive->NextEntry());
     if (entry == nullptr) return absl::OkStatus();
     const char* name = archive_entry_pathname(entry);
     if (name == nullptr || archive_entry_filetype(entry) != AE_IFREG) continue;

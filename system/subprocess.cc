@@ -15,6 +15,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
+#include "absl/time/clock.h"
 #include "base/status_macros.h"
 #include "system/descriptor.h"
 #include "system/files.h"
@@ -45,8 +46,8 @@ std::vector<std::string> EnvironmentWith(const std::map<std::string, std::string
 absl::StatusOr<pid_t> Start(const ProgramCall& call) {
   const std::optional<std::filesystem::path> program = FindProgram(call.arguments.front());
   if (!program) {
-    return absl::NotFoundError(
-        absl::StrCat("there is no program '", call.arguments.front(), "'; check its name and PATH"));
+    return absl::NotFoundError(absl::StrCat("there is no program '", call.arguments.front(),
+                                            "'; check its name and PATH"));
   }
   std::vector<std::string> arguments = call.arguments;
   std::vector<std::string> environment = EnvironmentWith(call.environment);
@@ -94,9 +95,10 @@ absl::StatusOr<ProgramEnd> RunProgram(const ProgramCall& call) {
   ASSIGN_OR_RETURN(const pid_t child, Start(call));
   const Descriptor watch(static_cast<int>(syscall(SYS_pidfd_open, child, 0)));
   ProgramEnd end;
+  const absl::Time deadline = absl::Now() + call.time_limit;
   while (!HasEnded(child) && !Interrupted() && !end.stopped) {
     pollfd ended = {.fd = watch.number(), .events = POLLIN};
-    if (poll(&ended, 1, kPollMillis) == 0) end.stopped = call.must_stop && call.must_stop();
+    if (poll(&ended, 1, kPollMillis) == 0) end.stopped = absl::Now() > deadline;
   }
   kill(-child, SIGKILL);
   int status = 0;
@@ -112,7 +114,8 @@ std::optional<std::filesystem::path> FindProgram(const std::string& name) {
   const char* folders = absl::StrContains(name, '/') || variable == nullptr ? "" : variable;
   for (const absl::string_view folder : absl::StrSplit(folders, ':')) {
     std::error_code error;
-    const auto path = std::filesystem::absolute(std::filesystem::path(std::string(folder)) / name, error);
+    const auto path =
+        std::filesystem::absolute(std::filesystem::path(std::string(folder)) / name, error);
     if (access(path.c_str(), X_OK) == 0 && std::filesystem::is_regular_file(path, error)) {
       return path;
     }
@@ -126,7 +129,8 @@ std::string BeforeVariable(const std::string& item, char separator, const char* 
 }
 
 absl::StatusOr<ScratchFolder> ScratchFolder::Create() {
-  std::string name = std::filesystem::absolute(std::filesystem::temp_directory_path()) / "faultgrid-XXXXXX";
+  std::string name =
+      std::filesystem::absolute(std::filesystem::temp_directory_path()) / "faultgrid-XXXXXX";
   if (mkdtemp(name.data()) == nullptr) return FileError(name, "make this folder", errno);
   ScratchFolder folder;
   folder.path_ = name;

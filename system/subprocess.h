@@ -1,13 +1,13 @@
 #pragma once
 
 #include <filesystem>
-#include <functional>
 #include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "absl/time/time.h"
 
 namespace faultgrid {
 
@@ -21,15 +21,14 @@ struct ProgramCall {
   // The file for its standard output, and for its standard error unless that has its own.
   std::filesystem::path output;
   std::optional<std::filesystem::path> errors;
-  // Asked many times a second.
-  std::function<bool()> must_stop;
+  absl::Duration time_limit = absl::InfiniteDuration();
 };
 
 struct ProgramEnd {
   // One of the two is 0.
   int exit_status = 0;
   int signal = 0;
-  // It was killed for `must_stop`.
+  // It was killed for passing its time limit.
   bool stopped = false;
 
   bool ok() const { return exit_status == 0 && signal == 0; }

@@ -32,6 +32,8 @@ struct AnswerOutput {
   std::optional<std::string> extend;
   // Show a study's single cases in place of their means.
   bool details = false;
+  // Where to find the source lines of a ranking.
+  std::optional<std::filesystem::path> source_root;
 };
 
 // How a job is run.

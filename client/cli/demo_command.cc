@@ -6,6 +6,7 @@
 #include "client/cli/commands.h"
 #include "client/cli/terminal.h"
 #include "client/grid/command.h"
+#include "client/locate/commands.h"
 #include "client/predict/commands.h"
 #include "client/recommend/commands.h"
 #include "examples/synthetic_tables.h"
@@ -56,6 +57,8 @@ void Define(Options options, DemoCommand& command) {
 absl::Status Run(const DemoCommand& command) {
   if (command.save_folder) RETURN_IF_ERROR(MakeFolder(*command.save_folder));
   RETURN_IF_ERROR(ShowDefectPrediction(command));
+  Announce("Which faults are behind these failing tests?", "locate -- ctest");
+  RETURN_IF_ERROR(ShowLocate(command.job));
   Say("");
   Say("Next: the same commands on your own data, or `faultgrid data fetch` for 115 real tables.");
   return absl::OkStatus();

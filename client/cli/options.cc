@@ -33,8 +33,13 @@ absl::Status Options::ParseAndRun(int argc, const char* const* argv, const std::
   app.require_subcommand(0, 1);
   app.get_formatter()->label("SUBCOMMAND", "COMMAND");
   app.group("Commands");
-  Action chosen;
-  define(Options(app, chosen));
+  Parse parse;
+  define(Options(app, parse));
+  if (argc > 1 && parse.after_dashes.contains(argv[1])) {
+    const auto* dashes = std::find(argv + 1, argv + argc, std::string("--"));
+    if (dashes != argv + argc) parse.after_dashes[argv[1]]->assign(dashes + 1, argv + argc);
+    argc = dashes - argv;
+  }
 
   try {
     app.parse(argc, argv);
@@ -45,25 +50,25 @@ absl::Status Options::ParseAndRun(int argc, const char* const* argv, const std::
     return absl::InvalidArgumentError(
         absl::StrCat(error.what(), "; see `", TypedCommand(app), " --help`"));
   }
-  if (chosen) return chosen();
+  if (parse.chosen) return parse.chosen();
   std::cerr << app.help();
   return absl::InvalidArgumentError("name a command; `faultgrid demo` is a good first one");
 }
 
 Options Options::AddAction(const std::string& name, const std::string& help, Action action) {
   CLI::App& app = *app_->add_subcommand(name, help);
-  app.final_callback([chosen = chosen_, action = std::move(action)] { *chosen = action; });
-  return {app, *chosen_};
+  app.final_callback([parse = parse_, action = std::move(action)] { parse->chosen = action; });
+  return {app, *parse_};
 }
 
 Options Options::AddGroup(const std::string& name, const std::string& help) {
-  return {*app_->add_subcommand(name, help)->require_subcommand(1), *chosen_};
+  return {*app_->add_subcommand(name, help)->require_subcommand(1), *parse_};
 }
 
 Options Options::AddMode(const std::string& name, const std::string& help,
                          std::function<void()> chosen) {
   app_->require_subcommand(0, 1);
-  return {*app_->add_subcommand(name, help)->fallthrough()->callback(std::move(chosen)), *chosen_};
+  return {*app_->add_subcommand(name, help)->fallthrough()->callback(std::move(chosen)), *parse_};
 }
 
 Option Options::Value(const std::string& name, const std::string& placeholder,
@@ -95,6 +100,16 @@ Option Options::Arguments(const std::string& name, std::vector<std::string>& tar
 Option Options::Arguments(const std::string& name, std::vector<std::filesystem::path>& target,
                           const std::string& help) {
   return Option(app_->add_option(name, target, help)->type_name(""));
+}
+
+void Options::AfterDashes(std::vector<std::string>& target) {
+  parse_->after_dashes[app_->get_name()] = &target;
+}
+
+Option Options::Repeated(const std::string& name, const std::string& placeholder,
+                         std::vector<std::string>& target, const std::string& help) {
+  return Option(
+      app_->add_option(name, target, help)->allow_extra_args(false)->type_name(placeholder));
 }
 
 Option Options::Duration(const std::string& name, absl::Duration& target, const std::string& help) {

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -70,6 +71,11 @@ class Options {
                    const std::string& help);
   Option Arguments(const std::string& name, std::vector<std::filesystem::path>& target,
                    const std::string& help);
+  // All that follows `--`, untouched. Only for a command at the top level.
+  void AfterDashes(std::vector<std::string>& target);
+  // Given by repeating the option, and taken as typed.
+  Option Repeated(const std::string& name, const std::string& placeholder,
+                  std::vector<std::string>& target, const std::string& help);
   Option Duration(const std::string& name, absl::Duration& target, const std::string& help);
   Option Bytes(const std::string& name, uint64_t& target, const std::string& help);
 
@@ -117,14 +123,20 @@ class Options {
   void Footer(const std::string& text);
 
  private:
-  Options(CLI::App& app, Action& chosen) : app_(&app), chosen_(&chosen) {}
+  struct Parse {
+    Action chosen;
+    // By the command's name.
+    std::map<std::string, std::vector<std::string>*> after_dashes;
+  };
+
+  Options(CLI::App& app, Parse& parse) : app_(&app), parse_(&parse) {}
 
   Options AddAction(const std::string& name, const std::string& help, Action action);
   Option WholeNumber(const std::string& name, uint64_t min, uint64_t max,
                      std::function<void(uint64_t)> set, const std::string& help);
 
   CLI::App* app_;
-  Action* chosen_;
+  Parse* parse_;
 };
 
 }  // namespace faultgrid

@@ -11,6 +11,7 @@
 #include "base/wording.h"
 #include "client/cli/terminal.h"
 #include "client/grid/print.h"
+#include "client/locate/print.h"
 #include "client/predict/print.h"
 #include "client/recommend/print.h"
 #include "client/study/print.h"
@@ -113,6 +114,7 @@ absl::Status PrintAnswer(Client& client, const v1::Job& job, const AnswerOutput&
   if (answer.has_grid()) RETURN_IF_ERROR(PrintGrid(client, answer, output));
   if (answer.has_recommend()) RETURN_IF_ERROR(PrintRecommend(answer.recommend(), output.format));
   if (answer.has_predict()) RETURN_IF_ERROR(PrintPredict(client, answer.predict(), output));
+  if (answer.has_locate()) RETURN_IF_ERROR(PrintLocate(client, answer.locate(), output));
   if (answer.has_study()) PrintStudy(answer.study(), output);
   std::cout.flush();
 

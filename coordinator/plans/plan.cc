@@ -6,6 +6,7 @@
 #include "absl/strings/str_cat.h"
 #include "base/status_macros.h"
 #include "coordinator/plans/grid_plan.h"
+#include "coordinator/plans/locate/plans.h"
 #include "coordinator/plans/predict/plans.h"
 #include "coordinator/plans/recommend/plans.h"
 
@@ -76,6 +77,12 @@ absl::StatusOr<PlanOutcome> RunPlan(const v1::JobSpec& spec, const Store& store,
       break;
     case v1::JobSpec::kPredictStudy:
       RETURN_IF_ERROR(PlanPredictStudy(spec.predict_study(), context));
+      break;
+    case v1::JobSpec::kLocate:
+      RETURN_IF_ERROR(PlanLocate(spec.locate(), context));
+      break;
+    case v1::JobSpec::kLocateStudy:
+      RETURN_IF_ERROR(PlanLocateStudy(spec.locate_study(), context));
       break;
     case v1::JobSpec::KIND_NOT_SET:
       return absl::InvalidArgumentError("the coordinator does not know this kind of job");

@@ -43,6 +43,12 @@ size_t BitSet::CountShared(const BitSet& other) const {
                                                std::min(words_.size(), other.words_.size()));
 }
 
+BitSet BitSet::Full(size_t end) {
+  BitSet all(end);
+  for (size_t number = 0; number < end; ++number) all.Add(number);
+  return all;
+}
+
 bool BitSet::IsEmpty() const {
   return std::ranges::all_of(words_, [](uint64_t word) { return word == 0; });
 }

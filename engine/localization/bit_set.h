@@ -16,6 +16,9 @@ class BitSet {
   // Empty, with room for the numbers below `room`.
   explicit BitSet(size_t room) : words_((room + 63) / 64) {}
 
+  // All numbers below `end`.
+  static BitSet Full(size_t end);
+
   void MakeRoom(size_t room) {
     if (room > words_.size() * 64) words_.resize((room + 63) / 64);
   }
@@ -41,7 +44,8 @@ class BitSet {
   }
   template <typename Visit>
   void ForEachShared(const BitSet& other, Visit visit) const {
-    for (size_t index = 0, end = std::min(words_.size(), other.words_.size()); index < end; ++index) {
+    for (size_t index = 0, end = std::min(words_.size(), other.words_.size()); index < end;
+         ++index) {
       for (uint64_t word = words_[index] & other.words_[index]; word != 0; word &= word - 1) {
         visit(static_cast<uint32_t>(index * 64 + std::countr_zero(word)));
       }

@@ -73,14 +73,15 @@ std::vector<std::pair<std::string, double>> JudgeDiagnosis(const Diagnosis& diag
   if (diagnosis.faults.empty() || std::ranges::any_of(faults, lacks_triggers)) return measures;
 
   const auto match = [&](const KnownFault& known) -> const SuspectedFault& {
-    return *std::ranges::max_element(diagnosis.faults, {},
-                                     [&](const SuspectedFault& one) { return Overlap(known, one); });
+    return *std::ranges::max_element(
+        diagnosis.faults, {}, [&](const SuspectedFault& one) { return Overlap(known, one); });
   };
   measures.emplace_back("own_xi", MeanOver(faults, [&](const KnownFault& one) {
                           return Xi(RankOf(one, RanksFromBest(match(one).scores)), ranks.size());
                         }));
-  measures.emplace_back(
-      "grouping", MeanOver(faults, [&](const KnownFault& one) { return Overlap(one, match(one)); }));
+  measures.emplace_back("grouping", MeanOver(faults, [&](const KnownFault& one) {
+                          return Overlap(one, match(one));
+                        }));
   measures.emplace_back("right_count", diagnosis.faults.size() == faults.size() ? 1 : 0);
   return measures;
 }

@@ -11,9 +11,6 @@
 
 namespace faultgrid {
 
-// It must change whenever the output of any method or measure does.
-inline constexpr char kLocalizationVersion[] = "1";
-
 // What a method knows besides the spectrum.
 struct Clues {
   // Each fault's failures, if they are known. No group is empty.

@@ -76,7 +76,8 @@ struct SymptomVector {
   const std::vector<uint32_t>* marks = nullptr;
   double marks_length = 0;
 
-  explicit SymptomVector(const std::vector<uint32_t>& all) : marks(&all), marks_length(std::sqrt(all.size())) {}
+  explicit SymptomVector(const std::vector<uint32_t>& all)
+      : marks(&all), marks_length(std::sqrt(all.size())) {}
 
   double Cosine(const SymptomVector& other, double coverage_cosine) const {
     const double lengths = marks_length * other.marks_length;

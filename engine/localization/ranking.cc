@@ -1,7 +1,6 @@
 #include "engine/localization/ranking.h"
 
 #include <algorithm>
-#include <limits>
 #include <string>
 #include <utility>
 
@@ -11,16 +10,8 @@
 
 namespace faultgrid {
 
-absl::StatusOr<Places> GatherPlaces(const std::vector<CodeLocation>& locations,
-                                    Granularity granularity) {
+Places GatherPlaces(const std::vector<CodeLocation>& locations, Granularity granularity) {
   const bool by_function = granularity == Granularity::kFunction;
-  const auto is_unknown = [&](const CodeLocation& one) {
-    return (by_function ? one.function : one.file).empty();
-  };
-  if (granularity != Granularity::kLine && std::ranges::all_of(locations, is_unknown)) {
-    return absl::InvalidArgumentError(absl::StrCat(
-        "the coverage names no ", by_function ? "functions" : "files", "; rank it --by line"));
-  }
   Places found;
   absl::flat_hash_map<std::string, uint32_t> index;
   for (CodeLocation location : locations) {
@@ -42,19 +33,28 @@ absl::StatusOr<Places> GatherPlaces(const std::vector<CodeLocation>& locations,
 }
 
 std::vector<RankedPlace> RankPlaces(const Places& places, const std::vector<double>& scores,
-                                    bool adds_up) {
-  std::vector<double> totals(places.places.size(),
-                             adds_up ? 0 : std::numeric_limits<double>::lowest());
-  for (size_t i = 0; i < scores.size(); ++i) {
-    double& total = totals[places.place_of[i]];
-    total = adds_up ? total + scores[i] : std::max(total, scores[i]);
-  }
-  const std::vector<double> mean_ranks = RanksFromBest(totals);
+                                    bool adds_up, const BitSet& wanted) {
   std::vector<RankedPlace> list;
-  for (uint32_t place = 0; place < totals.size(); ++place) list.push_back({place, totals[place]});
-  std::ranges::stable_sort(list, {}, [&](const RankedPlace& one) { return mean_ranks[one.place]; });
+  // Per place, 1 more than its index in the list.
+  std::vector<uint32_t> entries(places.places.size());
+  wanted.ForEach([&](uint32_t location) {
+    uint32_t& entry = entries[places.place_of[location]];
+    if (entry == 0) {
+      list.push_back({places.place_of[location], scores[location]});
+      entry = list.size();
+      return;
+    }
+    double& total = list[entry - 1].score;
+    total = adds_up ? total + scores[location] : std::max(total, scores[location]);
+  });
+
+  std::vector<double> totals(list.size());
+  std::ranges::transform(list, totals.begin(), &RankedPlace::score);
+  const std::vector<double> mean_ranks = RanksFromBest(totals);
+  const auto mean_rank = [&](const RankedPlace& one) { return mean_ranks[entries[one.place] - 1]; };
+  std::ranges::stable_sort(list, {}, mean_rank);
   for (size_t first = 0; first < list.size(); first += list[first].tied) {
-    const auto tied = static_cast<uint32_t>(2 * (mean_ranks[list[first].place] - first) - 1);
+    const auto tied = static_cast<uint32_t>(2 * (mean_rank(list[first]) - first) - 1);
     for (size_t i = first; i < first + tied; ++i) {
       list[i] = {list[i].place, list[first].score, static_cast<uint32_t>(first + 1), tied};
     }

@@ -4,7 +4,6 @@
 #include <cstdint>
 #include <vector>
 
-#include "absl/status/statusor.h"
 #include "engine/localization/diagnosis.h"
 #include "engine/localization/spectrum.h"
 
@@ -22,10 +21,8 @@ struct Places {
   std::vector<uint32_t> place_of;
 };
 
-// InvalidArgument if no location names its function, or its file. The lines of a file that are in
-// no function are one place.
-absl::StatusOr<Places> GatherPlaces(const std::vector<CodeLocation>& locations,
-                                    Granularity granularity);
+// The lines of a file that are in no function are one place, and a location in no file is one.
+Places GatherPlaces(const std::vector<CodeLocation>& locations, Granularity granularity);
 
 struct RankedPlace {
   uint32_t place = 0;
@@ -35,8 +32,9 @@ struct RankedPlace {
   uint32_t tied = 0;
 };
 
-// The best first. A place scores the sum of its locations' scores if they add up, else the highest.
+// The places of the `wanted` locations, the best first. A place scores the sum of their scores if
+// those add up, and otherwise the highest.
 std::vector<RankedPlace> RankPlaces(const Places& places, const std::vector<double>& scores,
-                                    bool adds_up);
+                                    bool adds_up, const BitSet& wanted);
 
 }  // namespace faultgrid

@@ -42,14 +42,16 @@ void MergeColumns(MergedRun& merged) {
   std::vector<Column> columns(merged.locations.size());
   Random keys(1);
   for (const MergedRun::Path& path : merged.paths) {
-    path.blocks.ForEach([all = columns.data(), key = keys.Next(), passed = path.passed](uint32_t at) {
-      all[at] = {all[at].sum + key, all[at].passed + passed};
-    });
+    path.blocks.ForEach(
+        [all = columns.data(), key = keys.Next(), passed = path.passed](uint32_t at) {
+          all[at] = {all[at].sum + key, all[at].passed + passed};
+        });
   }
   absl::flat_hash_map<uint64_t, uint32_t> block_of_sum;
   BitSet first_of_block(columns.size());
   for (size_t location = 0; location < columns.size(); ++location) {
-    const auto [block, is_new] = block_of_sum.try_emplace(columns[location].sum, block_of_sum.size());
+    const auto [block, is_new] =
+        block_of_sum.try_emplace(columns[location].sum, block_of_sum.size());
     merged.block_of.push_back(block->second);
     if (!is_new) continue;
     first_of_block.Add(location);
@@ -58,7 +60,8 @@ void MergeColumns(MergedRun& merged) {
   if (block_of_sum.size() == columns.size()) return;
   for (MergedRun::Path& path : merged.paths) {
     BitSet blocks(block_of_sum.size());
-    path.blocks.ForEachShared(first_of_block, [&](uint32_t location) { blocks.Add(merged.block_of[location]); });
+    path.blocks.ForEachShared(first_of_block,
+                              [&](uint32_t location) { blocks.Add(merged.block_of[location]); });
     path.blocks = std::move(blocks);
   }
 }
@@ -98,9 +101,8 @@ absl::StatusOr<Spectrum> Spectrum::Create(MergedRun run) {
     ++blocks[block].size;
   }
   if (run.passed_through.size() != blocks.size()) return damaged;
-  BitSet all(blocks.size());
+  const BitSet all = BitSet::Full(blocks.size());
   for (size_t block = 0; block < blocks.size(); ++block) {
-    all.Add(block);
     blocks[block].passed = run.passed_through[block];
     if (blocks[block].passed > run.passed) return damaged;
   }

@@ -9,6 +9,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
+#include "base/wording.h"
 
 namespace faultgrid {
 namespace {
@@ -47,10 +48,11 @@ size_t EndOfValue(absl::string_view text) {
 }
 
 // One fault gives many wrong values, but they tend to part from the right ones in the same way.
-void AddDifference(absl::string_view one, absl::string_view other, std::vector<std::string>& marks) {
+void AddDifference(absl::string_view one, absl::string_view other,
+                   std::vector<std::string>& marks) {
   const size_t parting = std::ranges::mismatch(one, other).in2 - other.begin();
   marks.push_back(absl::StrCat("sign ", other.substr(parting, 1)));
-  marks.emplace_back(one.size() == other.size() ? "as long"
+  marks.emplace_back(one.size() == other.size()  ? "as long"
                      : one.size() < other.size() ? "longer"
                                                  : "shorter");
   absl::string_view before;
@@ -111,7 +113,8 @@ class FrameFinder {
   }
 
  private:
-  void Add(absl::string_view path, uint32_t line, const BitSet& run, std::vector<uint32_t>& frames) {
+  void Add(absl::string_view path, uint32_t line, const BitSet& run,
+           std::vector<uint32_t>& frames) {
     if (!absl::StrContains(path, '.')) return;
     const std::vector<CodeLocation>& locations = spectrum_.locations();
     if (by_line_.empty()) {
@@ -138,7 +141,7 @@ class FrameFinder {
 }  // namespace
 
 absl::string_view MessageOf(absl::string_view text) {
-  text = text.substr(0, std::min(text.find('\n'), kMaxMessageBytes));
+  text = FirstBytes(text.substr(0, text.find('\n')), kMaxMessageBytes);
   // GZoltar puts Java's frames on the same line: " at pkg.Class.method(File.java:12)".
   for (size_t at = 0; (at = text.find(" at ", at)) != kNone; ++at) {
     const absl::string_view frame = text.substr(at + 4, text.find(' ', at + 4) - at - 4);

@@ -44,8 +44,9 @@ class Database {
       RETURN_IF_ERROR(visit(row.get()));
     }
     if (result == SQLITE_DONE) return absl::OkStatus();
-    return Error(absl::StrCat("it is no whole coverage.py database: ", sqlite3_errmsg(handle_.get())),
-                 kRecordAgain);
+    return Error(
+        absl::StrCat("it is no whole coverage.py database: ", sqlite3_errmsg(handle_.get())),
+        kRecordAgain);
   }
 
   absl::Status Error(absl::string_view problem, absl::string_view remedy) const {
@@ -75,11 +76,12 @@ absl::string_view TestOfContext(absl::string_view context) {
 absl::Status ReadCoveragePyDatabase(std::string bytes, const std::string& file_name,
                                     LineCoverage& coverage) {
   Database database(bytes, file_name);
-  RETURN_IF_ERROR(database.ForEachRow("SELECT version FROM coverage_schema", [&](sqlite3_stmt* row) {
-    if (sqlite3_column_int(row, 0) == kSchemaVersion) return absl::OkStatus();
-    return database.Error("the database has a schema other than 7",
-                          "give the output of `coverage json --show-contexts` instead");
-  }));
+  RETURN_IF_ERROR(
+      database.ForEachRow("SELECT version FROM coverage_schema", [&](sqlite3_stmt* row) {
+        if (sqlite3_column_int(row, 0) == kSchemaVersion) return absl::OkStatus();
+        return database.Error("the database has a schema other than 7",
+                              "give the output of `coverage json --show-contexts` instead");
+      }));
 
   absl::flat_hash_map<int64_t, uint32_t> files;
   RETURN_IF_ERROR(database.ForEachRow("SELECT id, path FROM file", [&](sqlite3_stmt* row) {

@@ -32,7 +32,8 @@ absl::StatusOr<std::vector<FaultList>> ReadLists(absl::string_view bytes,
   ASSIGN_OR_RETURN(const size_t fault_column, ColumnNamed(table, "fault"));
   ASSIGN_OR_RETURN(const size_t item_column, ColumnNamed(table, column_name));
   absl::flat_hash_map<absl::string_view, std::vector<uint32_t>> items_named;
-  for (size_t row = 0; row < table.rows(); ++row) items_named[table.columns[item_column].cells[row]];
+  for (size_t row = 0; row < table.rows(); ++row)
+    items_named[table.columns[item_column].cells[row]];
   for (uint32_t i = 0; i < items.size(); ++i) {
     const auto named = items_named.find(items[i].name);
     if (named != items_named.end()) named->second.push_back(i);

@@ -30,10 +30,10 @@ absl::Status WithJson(absl::string_view text, absl::string_view document,
                       "the JSON is cut off or damaged", kRecordAgain);
   } catch (const Json::exception& error) {
     const absl::string_view what = error.what();
-    return InputError(file_name, LineAt(text, start),
-                      absl::StrCat("the report is not as its tool writes it:",
-                                   what.substr(what.find(']') + 1)),
-                      kRecordAgain);
+    return InputError(
+        file_name, LineAt(text, start),
+        absl::StrCat("the report is not as its tool writes it:", what.substr(what.find(']') + 1)),
+        kRecordAgain);
   }
 }
 

@@ -54,7 +54,8 @@ class Section {
       AddFunction(line.substr(line.find(',') + 1), extent->second.first, extent->second.second);
       return true;
     }
-    return line.front() == '#' || (absl::ascii_isupper(line.front()) && absl::StrContains(line, ':'));
+    return line.front() == '#' ||
+           (absl::ascii_isupper(line.front()) && absl::StrContains(line, ':'));
   }
 
  private:

@@ -6,6 +6,7 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
 #include "formats/text/input.h"
@@ -79,7 +80,11 @@ class Matcher {
  public:
   Matcher(const std::vector<CoverageRecord>& records, const std::vector<TestOutcome>& outcomes)
       : tests_of_record_(records.size()), matched_(outcomes.size()) {
-    for (const TestOutcome& outcome : outcomes) test_names_.push_back(Dotted(outcome.FullName()));
+    for (const TestOutcome& outcome : outcomes) test_names_.push_back(outcome.FullName());
+    std::vector<std::string> exact(records.size());
+    std::ranges::transform(records, exact.begin(), &CoverageRecord::name);
+    Pass(exact, AsItIs, /*by_tails=*/false);
+    for (std::string& name : test_names_) name = Dotted(name);
     // The format's name for a record, else its file's, else its folder's.
     std::array<std::vector<std::string>, 3> names;
     for (const CoverageRecord& record : records) {
@@ -138,6 +143,22 @@ const std::string& NameOf(const CoverageRecord& record) {
 }
 
 }  // namespace
+
+std::string SymptomOfOutput(absl::string_view headline, absl::string_view output) {
+  constexpr absl::string_view kFailure = ": Failure\n";
+  output = absl::StripAsciiWhitespace(output);
+  absl::string_view gist = output.substr(output.rfind('\n') + 1);
+  if (const size_t start = output.find(kFailure); start != output.npos) {
+    gist = output.substr(start + kFailure.size());
+    gist = gist.substr(0, std::min(gist.find("\n["), gist.rfind('\n', gist.find(kFailure))));
+  } else if (absl::StartsWith(gist, "[")) {
+    gist = "";
+  }
+  std::string message = absl::StrCat(headline, headline.empty() || gist.empty() ? "" : ": ",
+                                     absl::StrReplaceAll(gist, {{"\n", " "}}));
+  absl::RemoveExtraAsciiWhitespace(&message);
+  return absl::StrCat(message, "\n", output);
+}
 
 absl::StatusOr<std::vector<RecordedTest>> JoinOutcomes(std::vector<CoverageRecord> records,
                                                        std::vector<TestOutcome> tries,

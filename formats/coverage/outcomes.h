@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "absl/strings/string_view.h"
 #include "engine/localization/test_run.h"
 #include "formats/coverage/line_coverage.h"
 
@@ -21,6 +22,10 @@ struct TestOutcome {
 
   std::string FullName() const { return suite.empty() ? name : suite + "." + name; }
 };
+
+// A symptom made of all that a test has printed. Its first line is `headline`, which may be empty,
+// and the start of what GoogleTest says of the failure or else the output's last line.
+std::string SymptomOfOutput(absl::string_view headline, absl::string_view output);
 
 // Gives each test its last outcome and its coverage, though tools spell a test's name in different
 // ways. Skipped tests are left out, and a test without coverage has none. Adds to `notes` what did

@@ -63,16 +63,16 @@ absl::Status ReadMatrix(LineReader& file, TestRun& run) {
   }
   for (size_t row = 0; row < run.tests.size(); ++row) {
     if (!file.Next()) {
-      return file.Error(absl::StrCat("the matrix ends after ", Counted(row, "row"), " but #tests has ",
-                                     run.tests.size()),
+      return file.Error(absl::StrCat("the matrix ends after ", Counted(row, "row"),
+                                     " but #tests has ", run.tests.size()),
                         kRecordAgain);
     }
     ASSIGN_OR_RETURN(run.tests[row].covered, ReadRow(file, run.locations.size()));
   }
   if (!file.NextFilled() || absl::StartsWith(file.line(), "#")) return file.status();
-  return file.Error(absl::StrCat("the matrix has more rows than the ", run.tests.size(),
-                                 " that #tests has"),
-                    "give each test one row");
+  return file.Error(
+      absl::StrCat("the matrix has more rows than the ", run.tests.size(), " that #tests has"),
+      "give each test one row");
 }
 
 bool IsSectionHeader(absl::string_view line) {

@@ -27,9 +27,12 @@ std::string SymptomOf(pugi::xml_node problem, pugi::xml_node test) {
   const absl::string_view type = problem.attribute("type").value();
   std::string message = absl::StrReplaceAll(problem.attribute("message").value(), {{"\n", " "}});
   if (!absl::StrContains(message, type)) message = absl::StrCat(type, ": ", message);
-  absl::string_view trace = absl::StripAsciiWhitespace(problem.text().get());
+  const absl::string_view trace = absl::StripAsciiWhitespace(problem.text().get());
   // CTest has only a word for a message, and the reason in the test's output.
-  if (trace.empty()) trace = absl::StripAsciiWhitespace(test.child("system-out").text().get());
+  if (trace.empty() && absl::string_view(test.attribute("status").value()) == "fail") {
+    return SymptomOfOutput(message == "Failed" ? "" : message,
+                           test.child("system-out").text().get());
+  }
   return absl::StrCat(message, message.empty() || trace.empty() ? "" : "\n", trace);
 }
 
@@ -40,7 +43,8 @@ TestOutcome OutcomeOf(pugi::xml_node test) {
   // CTest repeats the name as the class.
   if (outcome.suite == outcome.name) outcome.suite.clear();
   const absl::string_view status = test.attribute("status").value();
-  const pugi::xml_node problem = test.child("failure") ? test.child("failure") : test.child("error");
+  const pugi::xml_node problem =
+      test.child("failure") ? test.child("failure") : test.child("error");
   if (problem) {
     outcome.verdict = Verdict::kFailed;
     outcome.symptom = SymptomOf(problem, test);

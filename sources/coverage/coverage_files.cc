@@ -111,8 +111,9 @@ absl::Status ReadJson(absl::string_view text, const InputFile& input, Recording&
 absl::Status SetWhole(absl::StatusOr<TestRun> run, const fs::path& path, Recording& recording) {
   if (recording.whole) {
     return absl::InvalidArgumentError(
-        absl::StrCat(path.string(), ": this is a second test run; give one at a time, or compare "
-                                    "methods on many with `faultgrid study locate`"));
+        absl::StrCat(path.string(),
+                     ": this is a second test run; give one at a time, or compare "
+                     "methods on many with `faultgrid study locate`"));
   }
   ASSIGN_OR_RETURN(recording.whole, std::move(run));
   return absl::OkStatus();
@@ -162,10 +163,10 @@ absl::StatusOr<TestRun> ReadGzoltarFiles(GzoltarFiles files) {
     if (fs::is_regular_file(path)) files.try_emplace(*GzoltarFileNamed(path), path);
   }
   if (!files.contains(GzoltarFile::kSpectra) || !files.contains(GzoltarFile::kMatrix)) {
-    return absl::NotFoundError(absl::StrCat(
-        given.string(), ": GZoltar's ",
-        files.contains(GzoltarFile::kMatrix) ? "spectra.csv" : "matrix.txt",
-        " is not beside it; give the whole folder of its text report"));
+    return absl::NotFoundError(
+        absl::StrCat(given.string(), ": GZoltar's ",
+                     files.contains(GzoltarFile::kMatrix) ? "spectra.csv" : "matrix.txt",
+                     " is not beside it; give the whole folder of its text report"));
   }
   ASSIGN_OR_RETURN(LineReader spectra, OpenFile(files[GzoltarFile::kSpectra]));
   ASSIGN_OR_RETURN(LineReader matrix, OpenFile(files[GzoltarFile::kMatrix]));
@@ -207,14 +208,15 @@ absl::Status CheckParts(Recording& recording, const fs::path& first) {
   const bool has_records = !recording.coverage.records().empty();
   if (recording.whole) {
     if (has_records || !recording.outcomes.empty()) {
-      recording.notes.emplace_back("The GZoltar or TCM files are a whole run; the others are unused.");
+      recording.notes.emplace_back(
+          "The GZoltar or TCM files are a whole run; the others are unused.");
     }
     recording.coverage_py_file.reset();
   } else if (!has_records && recording.coverage_py_file) {
-    return absl::InvalidArgumentError(absl::StrCat(
-        *recording.coverage_py_file,
-        ": the data does not say which test ran a line; record it with `pytest --cov "
-        "--cov-context=test`, or use `faultgrid locate -- pytest`"));
+    return absl::InvalidArgumentError(
+        absl::StrCat(*recording.coverage_py_file,
+                     ": the data does not say which test ran a line; record it with `pytest --cov "
+                     "--cov-context=test`, or use `faultgrid locate -- pytest`"));
   } else if (!has_records) {
     return refuse(
         "there is no coverage here; give that of each test too, or run the tests with `faultgrid "

@@ -89,7 +89,8 @@ void IgnoreFailures(TestRun& run, const std::vector<std::string>& texts,
       return test.failed &&
              (absl::StrContains(test.name, text) || absl::StrContains(test.symptom, text));
     });
-    notes.push_back(absl::StrCat("Left out ", Counted(count, "failure"), " with ", Quoted(text), "."));
+    notes.push_back(
+        absl::StrCat("Left out ", Counted(count, "failure"), " with ", Quoted(text), "."));
   }
 }
 

@@ -27,9 +27,9 @@ fs::path DefaultRoot() {
 
 // How many parts at their ends two paths share. A class may be in a file of any JVM language.
 size_t SharedEnd(const fs::path& one, const fs::path& other) {
-  const bool is_class = one.extension() == ".java" &&
-                        (other.extension() == ".kt" || other.extension() == ".groovy" ||
-                         other.extension() == ".scala");
+  const bool is_class =
+      one.extension() == ".java" && (other.extension() == ".kt" || other.extension() == ".groovy" ||
+                                     other.extension() == ".scala");
   if (one.extension() != other.extension() && !is_class) return 0;
   size_t shared = 1;
   for (fs::path left = one.parent_path(), right = other.parent_path();
@@ -87,9 +87,8 @@ std::optional<fs::path> SourceTree::Search(const fs::path& file) {
   }
   const fs::path* best = nullptr;
   // A class must be in the folders of its package.
-  size_t most = file.extension() == ".java" && file.is_relative()
-                    ? std::ranges::distance(file) - 1
-                    : 0;
+  size_t most =
+      file.extension() == ".java" && file.is_relative() ? std::ranges::distance(file) - 1 : 0;
   const auto [first, end] = files_->equal_range(file.stem().string());
   for (const fs::path& path : std::ranges::subrange(first, end) | std::views::values) {
     const size_t shared = SharedEnd(file, path);
@@ -101,7 +100,8 @@ std::optional<fs::path> SourceTree::Search(const fs::path& file) {
 
 SourceTree::Source& SourceTree::SourceOf(const std::string& file) {
   const auto [source, is_new] = sources_.try_emplace(file);
-  if (is_new && !file.empty()) source->second.path = Search(absl::StrReplaceAll(file, {{"\\", "/"}}));
+  if (is_new && !file.empty())
+    source->second.path = Search(absl::StrReplaceAll(file, {{"\\", "/"}}));
   return source->second;
 }
 

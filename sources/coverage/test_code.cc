@@ -63,7 +63,8 @@ Path CommonFolder(const std::vector<Path>& files) {
 absl::flat_hash_set<std::string> WordsOfTestNames(const TestRun& run) {
   absl::flat_hash_set<std::string> words;
   for (const RecordedTest& test : run.tests) {
-    const absl::string_view name = absl::string_view(test.name).substr(0, test.name.find_first_of("([ "));
+    const absl::string_view name =
+        absl::string_view(test.name).substr(0, test.name.find_first_of("([ "));
     for (const absl::string_view word : absl::StrSplit(name, absl::ByAnyChar(".#$:"))) {
       words.emplace(word);
     }
@@ -92,10 +93,9 @@ std::map<std::string, Kind> KindsOfFiles(const TestRun& run, const SourceTree& s
     Path path = path_of(file);
     if (path.is_absolute()) path = path.lexically_relative(common);
     // A Java program may well have a class ChiSquareTest, or a package `test`.
-    const bool is_test = path.extension() == ".java"
-                             ? test_words.contains(path.stem().string()) ||
-                                   absl::StrContains(file, "src/test/")
-                             : HasTestName(path);
+    const bool is_test = path.extension() == ".java" ? test_words.contains(path.stem().string()) ||
+                                                           absl::StrContains(file, "src/test/")
+                                                     : HasTestName(path);
     if (is_test) kind = Kind::kTest;
   }
   return kinds;

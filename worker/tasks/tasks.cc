@@ -3,6 +3,7 @@
 #include "engine/learners/catalog.h"
 #include "protocol/algorithms.h"
 #include "worker/tasks/grid_tasks.h"
+#include "worker/tasks/locate_tasks.h"
 #include "worker/tasks/predict_tasks.h"
 #include "worker/tasks/recommend_tasks.h"
 
@@ -17,6 +18,7 @@ std::vector<std::string> OfferedAlgorithms() {
   for (const MetaLearner& method : MetaLearners()) algorithms.push_back(MetaLearnAlgorithm(method));
   algorithms.push_back(SampleRowsAlgorithm());
   algorithms.push_back(AssessAlgorithm());
+  algorithms.push_back(LocateAlgorithm());
   return algorithms;
 }
 
@@ -40,6 +42,14 @@ absl::StatusOr<TaskOutput> RunTask(const v1::Task& task, Inputs& inputs) {
       return Run(task.assess(), inputs);
     case v1::Task::kFitWeights:
       return Run(task.fit_weights(), inputs);
+    case v1::Task::kLocate:
+      return Run(task.locate(), inputs);
+    case v1::Task::kDrawLessons:
+      return Run(task.draw_lessons(), inputs);
+    case v1::Task::kFitLocator:
+      return Run(task.fit_locator(), inputs);
+    case v1::Task::kJudgeLocator:
+      return Run(task.judge_locator(), inputs);
     case v1::Task::KIND_NOT_SET:
       break;
   }

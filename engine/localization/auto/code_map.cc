@@ -14,8 +14,8 @@ namespace {
 bool StartsWord(absl::string_view text, size_t at) {
   if (!absl::ascii_isupper(text[at])) return false;
   const absl::string_view rest = text.substr(at + 1, 2);
-  const bool is_plural = rest == "s" || (rest.size() == 2 && rest[0] == 's' &&
-                                         !absl::ascii_islower(rest[1]));
+  const bool is_plural =
+      rest == "s" || (rest.size() == 2 && rest[0] == 's' && !absl::ascii_islower(rest[1]));
   return absl::ascii_islower(text[at - 1]) ||
          (!rest.empty() && absl::ascii_islower(rest[0]) && !is_plural);
 }

@@ -28,7 +28,8 @@ class Comparer {
   Comparer(const Spectrum& spectrum, std::vector<std::vector<uint32_t>> marks)
       : spectrum_(spectrum), marks_(std::move(marks)) {
     for (const std::vector<uint32_t>& some : marks_) {
-      if (!some.empty() && some.back() >= mark_weights_.size()) mark_weights_.resize(some.back() + 1);
+      if (!some.empty() && some.back() >= mark_weights_.size())
+        mark_weights_.resize(some.back() + 1);
       for (const uint32_t mark : some) ++mark_weights_[mark];
     }
     for (double& weight : mark_weights_) weight = std::log1p(marks_.size() / std::max(weight, 1.0));
@@ -101,11 +102,13 @@ std::vector<Witness> ChooseWitnesses(const Spectrum& spectrum, const std::vector
     }
   };
   for (const FailureGroup& group : triggers) {
-    const auto first = std::ranges::find_if(failures, [&](uint32_t one) { return Holds(group, one); });
+    const auto first =
+        std::ranges::find_if(failures, [&](uint32_t one) { return Holds(group, one); });
     if (first != failures.end()) add(*first);
   }
   while (!failures.empty() && witnesses.size() < kMaxFaults) {
-    const uint32_t next = std::ranges::min(failures, {}, [&](uint32_t one) { return nearest[one]; });
+    const uint32_t next =
+        std::ranges::min(failures, {}, [&](uint32_t one) { return nearest[one]; });
     if (nearest[next] >= (witnesses.size() < kUsualWitnesses ? kSameLikeness : kUnlike)) break;
     add(next);
   }

@@ -62,7 +62,8 @@ std::vector<Party> FormParties(const std::vector<Witness>& witnesses, const Matr
   while (true) {
     std::tuple<double, size_t, size_t> closest = {0, 0, 0};
     for (size_t i = 0; i < parties.size(); ++i) {
-      for (size_t j = 0; j < i; ++j) closest = std::max(closest, {link(parties[i], parties[j]), i, j});
+      for (size_t j = 0; j < i; ++j)
+        closest = std::max(closest, {link(parties[i], parties[j]), i, j});
     }
     const auto [strength, later, earlier] = closest;
     if (strength < kSameFault) return parties;
@@ -105,7 +106,8 @@ Diagnosis OneTie(const Spectrum& spectrum, const std::vector<FailureGroup>& trig
 Diagnosis LocateByWitnesses(const Spectrum& spectrum, const std::vector<FailureGroup>& triggers,
                             const LocatorWeights& weights) {
   const auto is_run = [](const Spectrum::Block& block) { return block.failed + block.passed > 0; };
-  if (!spectrum.CoveredFailures().empty() && std::ranges::count_if(spectrum.blocks(), is_run) == 1) {
+  if (!spectrum.CoveredFailures().empty() &&
+      std::ranges::count_if(spectrum.blocks(), is_run) == 1) {
     return OneTie(spectrum, triggers);
   }
   const size_t locations = spectrum.locations().size();

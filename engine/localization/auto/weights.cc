@@ -23,7 +23,8 @@ Lesson SampleRows(const Suspects& suspects, const BitSet& faulty) {
   for (size_t i = 0; i < suspects.locations.size(); ++i) {
     const bool is_faulty = faulty.Has(suspects.locations[i]);
     odds.push_back(is_faulty ? 0 : std::exp(-0.7 * suspects.signals[i][kRankByBoth]));
-    if (is_faulty && lesson.rows.size() < kMaxFaultyRows) lesson.rows.push_back(suspects.signals[i]);
+    if (is_faulty && lesson.rows.size() < kMaxFaultyRows)
+      lesson.rows.push_back(suspects.signals[i]);
   }
   lesson.faulty_rows = lesson.rows.size();
   lesson.log_counts.resize(lesson.rows.size());
@@ -95,6 +96,11 @@ std::vector<Lesson> DrawLessons(const Spectrum& spectrum, const std::vector<Know
     if (lesson.faulty_rows > 0) lessons.push_back(std::move(lesson));
   }
   return lessons;
+}
+
+double WeightOfCase(size_t cases_of_its_program) {
+  constexpr double kUsualCases = 25;
+  return std::sqrt(kUsualCases / cases_of_its_program);
 }
 
 LocatorWeights FitWeights(const std::vector<Lesson>& lessons) {

@@ -37,6 +37,10 @@ struct Lesson {
 // The weights of a run's lessons add up to at most 1, in equal parts for its faults.
 std::vector<Lesson> DrawLessons(const Spectrum& spectrum, const std::vector<KnownFault>& faults);
 
+// The factor for the lessons of a case. A program's cases share their faults, so each further one
+// teaches less.
+double WeightOfCase(size_t cases_of_its_program);
+
 // The weights under which the lessons' faults are most likely, with a normal prior around 0.
 LocatorWeights FitWeights(const std::vector<Lesson>& lessons);
 

@@ -1,0 +1,8 @@
+#pragma once
+
+namespace faultgrid {
+
+// It must change whenever the output of any method or measure of localization does.
+inline constexpr char kLocalizationVersion[] = "1";
+
+}  // namespace faultgrid

@@ -1,0 +1,76 @@
+// Preloaded into test programs, so that one that crashes or hangs still leaves its coverage. gcov
+// writes its counters only when a program exits.
+
+#define _GNU_SOURCE
+#include <link.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+// A dump that waits for a lock of the broken program is given up after so long.
+enum { kDumpSeconds = 3 };
+
+// gcov's own functions are hidden. But it dumps in a destructor of priority 100, which no user's
+// may have, so that is the first in an instrumented object's list. In any other object the first
+// is something else, and may crash or hang: hence a process for each.
+static int DumpObject(struct dl_phdr_info* object, size_t size, void* unused) {
+  (void)size, (void)unused;
+  for (int i = 0; i < object->dlpi_phnum; ++i) {
+    if (object->dlpi_phdr[i].p_type != PT_DYNAMIC) continue;
+    const ElfW(Dyn)* entry = (const void*)(object->dlpi_addr + object->dlpi_phdr[i].p_vaddr);
+    void (**destructors)(void) = NULL;
+    size_t count = 0;
+    for (; entry->d_tag != DT_NULL; ++entry) {
+      if (entry->d_tag == DT_FINI_ARRAY) destructors = (void*)(object->dlpi_addr + entry->d_un.d_ptr);
+      if (entry->d_tag == DT_FINI_ARRAYSZ) count = entry->d_un.d_val / sizeof(void*);
+    }
+    // Every object has one from the compiler's start files.
+    if (destructors == NULL || count < 2) continue;
+    const pid_t child = _Fork();
+    if (child == 0) {
+      sigset_t alarms;
+      sigemptyset(&alarms);
+      sigaddset(&alarms, SIGALRM);
+      sigprocmask(SIG_UNBLOCK, &alarms, NULL);
+      signal(SIGALRM, SIG_DFL);
+      alarm(kDumpSeconds);
+      destructors[0]();
+      _exit(0);
+    }
+    if (child > 0) waitpid(child, NULL, 0);
+  }
+  return 0;
+}
+
+static void DumpAndDie(int number, siginfo_t* cause, void* context) {
+  (void)context;
+  static const char kLate[] = "\nThe test ran past its time limit.\n";
+  if (cause->si_code == SI_TIMER) (void)!write(STDERR_FILENO, kLate, sizeof kLate - 1);
+  dl_iterate_phdr(DumpObject, NULL);
+  raise(number);
+}
+
+__attribute__((constructor)) static void Install(void) {
+  // After a stack overflow, the handler needs a stack of its own.
+  static char memory[1 << 18];
+  const stack_t stack = {.ss_sp = memory, .ss_size = sizeof memory};
+  sigaltstack(&stack, NULL);
+
+  const int numbers[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP, SIGTERM, SIGXCPU};
+  const struct sigaction action = {.sa_sigaction = DumpAndDie,
+                                   .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESETHAND};
+  for (size_t i = 0; i < sizeof numbers / sizeof *numbers; ++i) {
+    struct sigaction present;
+    sigaction(numbers[i], NULL, &present);
+    if (present.sa_handler == SIG_DFL) sigaction(numbers[i], &action, NULL);
+  }
+
+  const char* limit = getenv("FAULTGRID_TEST_MILLISECONDS");
+  const long milliseconds = limit == NULL ? 0 : atol(limit);
+  const struct itimerspec when = {.it_value = {milliseconds / 1000, milliseconds % 1000 * 1000000}};
+  struct sigevent event = {.sigev_notify = SIGEV_SIGNAL, .sigev_signo = SIGXCPU};
+  timer_t timer;
+  if (timer_create(CLOCK_MONOTONIC, &event, &timer) == 0) timer_settime(timer, 0, &when, NULL);
+}
