@@ -96,7 +96,7 @@ std::vector<uint32_t> HeadOfRanking(const std::vector<double>& scores) {
   return order;
 }
 
-double RankingSimilarity(std::span<const uint32_t> one, std::span<const uint32_t> other) {
+double RankingSimilarity(absl::Span<const uint32_t> one, absl::Span<const uint32_t> other) {
   double same = 0;
   double all = 0;
   for (size_t i = 0; i < std::min(one.size(), other.size()); ++i) {

@@ -1,11 +1,11 @@
 #pragma once
 
 #include <cstdint>
-#include <span>
 #include <string>
 #include <utility>
 #include <vector>
 
+#include "absl/types/span.h"
 #include "engine/localization/diagnosis.h"
 
 // How good a diagnosis is. Tied locations share their mean position, so a tie earns nothing.
@@ -28,6 +28,6 @@ std::vector<std::pair<std::string, double>> JudgeDiagnosis(const Diagnosis& diag
 std::vector<uint32_t> HeadOfRanking(const std::vector<double>& scores);
 
 // The sum of 2^-i over the positions i that hold the same location, as a share of its maximum.
-double RankingSimilarity(std::span<const uint32_t> one, std::span<const uint32_t> other);
+double RankingSimilarity(absl::Span<const uint32_t> one, absl::Span<const uint32_t> other);
 
 }  // namespace faultgrid

@@ -15,7 +15,7 @@ namespace faultgrid {
 struct Clues {
   // Each fault's failures, if they are known. No group is empty.
   std::vector<FailureGroup> triggers;
-  LocatorWeights weights = BuiltInWeights();
+  LocatorWeights weights = BuiltInLocatorWeights();
 };
 
 struct LocatorMethod {

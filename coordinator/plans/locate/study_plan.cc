@@ -79,7 +79,7 @@ Fits NeedFits(const v1::LocateStudySpec& spec, PlanContext& context, v1::StudyAn
     v1::StudyRow& row = *answer.add_details();
     row.set_set("weights");
     row.set_protocol("all-programs");
-    row.set_method(kBuiltInWeights[i].signal);
+    row.set_method(kBuiltInLocatorWeights[i].signal);
     row.set_measure("weight");
     row.set_value(all->locator_fit().weights(i));
   }

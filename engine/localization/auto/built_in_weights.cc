@@ -5,7 +5,7 @@
 namespace faultgrid {
 
 // In the order of Signal. `faultgrid study locate --details` prints them, under the set "weights".
-const std::array<NamedWeight, kSignalCount> kBuiltInWeights = {{
+const std::array<NamedWeight, kSignalCount> kBuiltInLocatorWeights = {{
     {"passing_share", -0.5},
     {"failing_share", 0},
     {"ochiai", 0},
@@ -39,9 +39,9 @@ const std::array<NamedWeight, kSignalCount> kBuiltInWeights = {{
     {"constructor", 0},
 }};
 
-LocatorWeights BuiltInWeights() {
+LocatorWeights BuiltInLocatorWeights() {
   LocatorWeights weights;
-  std::ranges::transform(kBuiltInWeights, weights.begin(), &NamedWeight::weight);
+  std::ranges::transform(kBuiltInLocatorWeights, weights.begin(), &NamedWeight::weight);
   return weights;
 }
 

@@ -19,8 +19,8 @@ struct NamedWeight {
 };
 
 // What `study locate` fits to all 219 cases of the nine programs that docs/locate-quality.md names.
-extern const std::array<NamedWeight, kSignalCount> kBuiltInWeights;
-LocatorWeights BuiltInWeights();
+extern const std::array<NamedWeight, kSignalCount> kBuiltInLocatorWeights;
+LocatorWeights BuiltInLocatorWeights();
 
 double Weigh(const Signals& signals, const LocatorWeights& weights);
 
