@@ -7,6 +7,8 @@ import sys
 from bench import check_meta_features, check_rankings
 from bench.common.errors import BenchError
 from bench.grid import parity, speed
+from bench.locate import collection, scale
+from bench.locate import speed as locate_speed
 from bench.predict import speed as predict_speed
 
 BENCHMARKS = {
@@ -15,6 +17,9 @@ BENCHMARKS = {
     "meta-features": check_meta_features,
     "rankings": check_rankings,
     "predict": predict_speed,
+    "locate": locate_speed,
+    "locate-scale": scale,
+    "locate-collection": collection,
 }
 
 

@@ -47,18 +47,37 @@ def version(binary: Path) -> str:
 
 def measure(binary: Path, arguments: Sequence[str | Path], threads: int) -> tuple[str, Cost]:
     """Returns the command's standard output and its cost."""
+    return measure_all(binary, [arguments], threads)
+
+
+def measure_all(
+    binary: Path, commands: Sequence[Sequence[str | Path]], threads: int
+) -> tuple[str, Cost]:
+    """Runs them in turn on one coordinator. Returns the last one's output, and the cost of all."""
     binary = binary.absolute()
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         cpu_before, start = _cpu_of_ended_children(), time.monotonic()
         with _serving(binary, folder, threads):
-            client = _start(binary, arguments, folder)
-            peak_bytes = _wait_for_peak_memory(client)
+            peak_bytes = 0
+            for arguments in commands:
+                client = _start(binary, arguments, folder)
+                peak_bytes = max(peak_bytes, _wait_for_peak_memory(client))
+                if client.returncode != 0:
+                    raise _failure(arguments[0], folder)
             wall_seconds = time.monotonic() - start
-        if client.returncode != 0:
-            raise _failure(arguments[0], folder)
         cost = Cost(_cpu_of_ended_children() - cpu_before, wall_seconds, peak_bytes)
         return (folder / f"{arguments[0]}.out").read_text(), cost
+
+
+def measure_peer(commands: Sequence[Sequence[str | Path]], allowed: Sequence[int] = (0,)) -> Cost:
+    """Runs another tool's commands in turn. Its memory is not measured."""
+    cpu_before, start = _cpu_of_ended_children(), time.monotonic()
+    for command in commands:
+        ended = subprocess.run(command, stdout=subprocess.DEVNULL, check=False)
+        if ended.returncode not in allowed:
+            raise BenchError(f"{command[0]} ended with status {ended.returncode}")
+    return Cost(_cpu_of_ended_children() - cpu_before, time.monotonic() - start, 0)
 
 
 @contextlib.contextmanager
@@ -82,7 +101,8 @@ def _serving(binary: Path, folder: Path, threads: int) -> Iterator[None]:
 def _start(binary: Path, arguments: Sequence[str | Path], folder: Path) -> subprocess.Popen[bytes]:
     # With an access file, the command would go to a cluster instead.
     environment = {name: value for name, value in os.environ.items() if name != "FAULTGRID_ACCESS"}
-    command = [binary, *arguments, "--store", folder / "store"]
+    environment["FAULTGRID_STORE"] = str(folder / "store")
+    command = [binary, *arguments]
     with (
         (folder / f"{arguments[0]}.out").open("w") as out,
         (folder / f"{arguments[0]}.err").open("w") as err,

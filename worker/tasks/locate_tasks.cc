@@ -48,17 +48,17 @@ std::vector<FailureGroup> TriggersOf(const std::vector<KnownFault>& faults) {
 }
 
 absl::Status AddLessons(const v1::LocatorLessons& message, double factor,
-                        std::vector<Lesson>& lessons) {
+                        std::vector<LocatorLesson>& lessons) {
   for (const v1::LocatorLessons::Lesson& one : message.lessons()) {
     const size_t rows = one.log_counts_size();
     if (std::cmp_not_equal(one.signals_size(), rows * kSignalCount) || one.faulty_rows() == 0 ||
         one.faulty_rows() > rows) {
       return absl::InvalidArgumentError("a lesson is damaged");
     }
-    Lesson lesson = {factor * one.weight(),
-                     one.faulty_rows(),
-                     std::vector<Signals>(rows),
-                     {one.log_counts().begin(), one.log_counts().end()}};
+    LocatorLesson lesson = {factor * one.weight(),
+                            one.faulty_rows(),
+                            std::vector<LocatorSignals>(rows),
+                            {one.log_counts().begin(), one.log_counts().end()}};
     for (size_t row = 0; row < rows; ++row) {
       std::copy_n(one.signals().data() + row * kSignalCount, kSignalCount, lesson.rows[row].data());
     }
@@ -81,18 +81,19 @@ absl::StatusOr<TaskOutput> Run(const v1::DrawLessonsTask& task, Inputs& inputs) 
   ASSIGN_OR_RETURN(const Spectrum spectrum, SpectrumOf(task.spectrum(), inputs));
   ASSIGN_OR_RETURN(const std::vector<KnownFault> faults, FaultsOf(task.faults(), spectrum));
   v1::LocatorLessons message;
-  for (const Lesson& lesson : DrawLessons(spectrum, faults)) {
+  for (const LocatorLesson& lesson : DrawLessons(spectrum, faults)) {
     v1::LocatorLessons::Lesson& one = *message.add_lessons();
     one.set_weight(lesson.weight);
     one.set_faulty_rows(lesson.faulty_rows);
-    for (const Signals& row : lesson.rows) one.mutable_signals()->Add(row.begin(), row.end());
+    for (const LocatorSignals& row : lesson.rows)
+      one.mutable_signals()->Add(row.begin(), row.end());
     one.mutable_log_counts()->Add(lesson.log_counts.begin(), lesson.log_counts.end());
   }
   return TaskOutput{.artifact = message.SerializeAsString()};
 }
 
 absl::StatusOr<TaskOutput> Run(const v1::FitLocatorTask& task, Inputs& inputs) {
-  std::vector<Lesson> lessons;
+  std::vector<LocatorLesson> lessons;
   for (const v1::FitLocatorTask::Program& program : task.programs()) {
     for (const std::string& hash : program.cases()) {
       ASSIGN_OR_RETURN(const auto message, inputs.Message<v1::LocatorLessons>(hash));

@@ -24,7 +24,7 @@ std::vector<float> RootChances(const Suspects& suspects, const LocatorWeights& w
                                size_t locations) {
   std::vector<double> odds;
   odds.reserve(suspects.signals.size());
-  for (const Signals& signals : suspects.signals) odds.push_back(Weigh(signals, weights));
+  for (const LocatorSignals& signals : suspects.signals) odds.push_back(Weigh(signals, weights));
   const double best = std::ranges::max(odds);
   for (double& value : odds) value = std::exp(value - best);
   const double sum = std::reduce(odds.begin(), odds.end());

@@ -51,7 +51,7 @@ class BlockSignals {
   }
 
   // The witness must run it.
-  const Signals& Of(uint32_t location) const {
+  const LocatorSignals& Of(uint32_t location) const {
     return signals_[place_[spectrum_.BlockOf(location)]];
   }
 
@@ -63,7 +63,7 @@ class BlockSignals {
     for (size_t i = 0; i < blocks_.size(); ++i) {
       const double failed = block(i).failed;
       const double passed = block(i).passed;
-      Signals& signals = signals_[i];
+      LocatorSignals& signals = signals_[i];
       signals[kPassingShare] = std::log((passed + 0.5) / (spectrum_.passed() + 1));
       signals[kFailingShare] = std::log((failed + 0.5) / (failed + passed + 1));
       signals[kOchiai] = Ochiai({failed, passed, failures});
@@ -103,15 +103,15 @@ class BlockSignals {
 
   void ScaleToBest(size_t signal) {
     float best = 0;
-    for (const Signals& signals : signals_) best = std::max(best, signals[signal]);
-    for (Signals& signals : signals_) signals[signal] /= best;
+    for (const LocatorSignals& signals : signals_) best = std::max(best, signals[signal]);
+    for (LocatorSignals& signals : signals_) signals[signal] /= best;
   }
 
   const Spectrum& spectrum_;
   // Those that the witness runs, and for each of those its place in this list.
   std::vector<uint32_t> blocks_;
   std::vector<uint32_t> place_;
-  std::vector<Signals> signals_;
+  std::vector<LocatorSignals> signals_;
 };
 
 // A function that the witness runs, and where its locations are among the suspects.
@@ -132,7 +132,7 @@ void AddFunction(const Spectrum& spectrum, const CodeMap::Function& function, co
   for (size_t i = 0; i < lines.size(); ++i) {
     if (!is_run(i)) continue;
     suspects.locations.push_back(lines[i]);
-    Signals& signals = suspects.signals.emplace_back(blocks.Of(lines[i]));
+    LocatorSignals& signals = suspects.signals.emplace_back(blocks.Of(lines[i]));
     signals[kFunctionSize] = size;
     signals[kOnlyLine] = lines.size() == 1 ? 1 : 0;
     // A wrong condition shows in the branch that it leads to.
@@ -146,7 +146,7 @@ void AddFunction(const Spectrum& spectrum, const CodeMap::Function& function, co
     signals[kBranchDepth] = std::log((function.tests + 1.0F) / (block.failed + block.passed + 1));
     suspicion = std::max(suspicion, signals[kOchiaiByBoth]);
   }
-  for (Signals& signals : std::span(suspects.signals).subspan(first)) {
+  for (LocatorSignals& signals : std::span(suspects.signals).subspan(first)) {
     signals[kFunctionSuspicion] = suspicion;
   }
   if (suspects.signals.size() > first) suspects.signals.back()[kLastLineRun] = 1;
@@ -163,7 +163,7 @@ void AddFrames(const Spectrum& spectrum, const std::vector<uint32_t>& frames,
     bool is_on_trace = false;
     uint32_t frame_line = 0;
     for (size_t i = first + count; i-- > first;) {
-      Signals& signals = suspects.signals[i];
+      LocatorSignals& signals = suspects.signals[i];
       const uint32_t line = spectrum.locations()[suspects.locations[i]].line;
       if (const auto depth = depths.find(suspects.locations[i]); depth != depths.end()) {
         signals[kInnermostFrame] = 1.0F / (depth->second + 1);
@@ -217,7 +217,7 @@ void AddNames(absl::string_view test_name, absl::string_view message,
         shared / std::max(1.0, function->module.size() + suite.size() - shared),
         share_in(function->name, said),
         !function->name.empty() && function->name == function->module ? 1.0 : 0.0};
-    for (Signals& signals : std::span(suspects.signals).subspan(first, count)) {
+    for (LocatorSignals& signals : std::span(suspects.signals).subspan(first, count)) {
       std::ranges::copy(values, signals.begin() + kFunctionInTestName);
     }
   }

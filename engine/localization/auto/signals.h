@@ -16,7 +16,7 @@ namespace faultgrid {
 //
 // The distance between line numbers is left out on purpose. Benchmarks seed faults between
 // preprocessor lines, so a gap gives them away there, and means nothing in real code.
-enum Signal : size_t {
+enum LocatorSignal : size_t {
   // All tests.
   kPassingShare,
   kFailingShare,
@@ -57,12 +57,12 @@ enum Signal : size_t {
   kSignalCount,
 };
 
-using Signals = std::array<float, kSignalCount>;
+using LocatorSignals = std::array<float, kSignalCount>;
 
 // The locations that a witness runs, each with its signals.
 struct Suspects {
   std::vector<uint32_t> locations;
-  std::vector<Signals> signals;
+  std::vector<LocatorSignals> signals;
 };
 
 Suspects GatherSignals(const Spectrum& spectrum, const CodeMap& code, const Witness& witness,

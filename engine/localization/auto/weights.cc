@@ -17,8 +17,8 @@ constexpr double kShrinkage = 2;
 constexpr int kMaxSteps = 30;
 
 // Draws the clean locations at even steps, the more suspect ones more often.
-Lesson SampleRows(const Suspects& suspects, const BitSet& faulty) {
-  Lesson lesson;
+LocatorLesson SampleRows(const Suspects& suspects, const BitSet& faulty) {
+  LocatorLesson lesson;
   std::vector<double> odds;
   for (size_t i = 0; i < suspects.locations.size(); ++i) {
     const bool is_faulty = faulty.Has(suspects.locations[i]);
@@ -47,11 +47,11 @@ struct Loss {
   Eigen::MatrixXd curvature;
 };
 
-Loss LossAt(const Eigen::VectorXd& weights, const std::vector<Lesson>& lessons) {
+Loss LossAt(const Eigen::VectorXd& weights, const std::vector<LocatorLesson>& lessons) {
   Loss loss{.value = kShrinkage * weights.squaredNorm() / 2,
             .slope = kShrinkage * weights,
             .curvature = kShrinkage * Eigen::MatrixXd::Identity(kSignalCount, kSignalCount)};
-  for (const Lesson& lesson : lessons) {
+  for (const LocatorLesson& lesson : lessons) {
     const auto count = static_cast<Eigen::Index>(lesson.rows.size());
     const Eigen::MatrixXd rows =
         Eigen::MatrixXf::Map(lesson.rows.front().data(), kSignalCount, count).cast<double>();
@@ -72,15 +72,16 @@ Loss LossAt(const Eigen::VectorXd& weights, const std::vector<Lesson>& lessons) 
 
 }  // namespace
 
-double Weigh(const Signals& signals, const LocatorWeights& weights) {
+double Weigh(const LocatorSignals& signals, const LocatorWeights& weights) {
   return std::transform_reduce(signals.begin(), signals.end(), weights.begin(), 0.0);
 }
 
-std::vector<Lesson> DrawLessons(const Spectrum& spectrum, const std::vector<KnownFault>& faults) {
+std::vector<LocatorLesson> DrawLessons(const Spectrum& spectrum,
+                                       const std::vector<KnownFault>& faults) {
   const std::vector<Symptom> symptoms = ReadSymptoms(spectrum);
   const std::vector<Witness> witnesses = ChooseWitnesses(spectrum, symptoms, {});
   const CodeMap code(spectrum);
-  std::vector<Lesson> lessons;
+  std::vector<LocatorLesson> lessons;
   for (const Witness& witness : witnesses) {
     BitSet faulty(spectrum.locations().size());
     double weight = 0;
@@ -90,7 +91,7 @@ std::vector<Lesson> DrawLessons(const Spectrum& spectrum, const std::vector<Know
       for (const uint32_t location : fault.locations) faulty.Add(location);
       weight += 1.0 / std::ranges::count_if(witnesses, shows) / faults.size();
     }
-    Lesson lesson =
+    LocatorLesson lesson =
         SampleRows(GatherSignals(spectrum, code, witness, symptoms[witness.failure]), faulty);
     lesson.weight = weight;
     if (lesson.faulty_rows > 0) lessons.push_back(std::move(lesson));
@@ -103,7 +104,7 @@ double WeightOfCase(size_t cases_of_its_program) {
   return std::sqrt(kUsualCases / cases_of_its_program);
 }
 
-LocatorWeights FitWeights(const std::vector<Lesson>& lessons) {
+LocatorWeights FitWeights(const std::vector<LocatorLesson>& lessons) {
   Eigen::VectorXd weights = Eigen::VectorXd::Zero(kSignalCount);
   Loss loss = LossAt(weights, lessons);
   double stride = 1;

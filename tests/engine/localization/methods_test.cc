@@ -36,17 +36,19 @@ size_t Best(const std::vector<double>& scores) {
 
 // The faults are at the indexes 1 and 4. Every failure, and one passing test, runs index 7.
 Spectrum TwoFaults() {
-  return SpectrumOf({"11100001-overflow", "11000001-overflow", "11010001-overflow",
-                     "10001101-null", "10001011-null", "10110000+", "10000110+", "10100101+",
-                     "10010010+"});
+  return SpectrumOf({"11100001-overflow", "11000001-overflow", "11010001-overflow", "10001101-null",
+                     "10001011-null", "10110000+", "10000110+", "10100101+", "10010010+"});
 }
 
 TEST(Formulas, MatchACaseWorkedByHand) {
   // Of 2 failures and 3 passes, the locations are run by 2 and 1, 1 and 2, and 0 and 1.
   const Spectrum spectrum = SpectrumOf({"110-", "100-", "110+", "011+", "000+"});
   const std::map<const char*, std::vector<double>> expected = {
-      {"ochiai", {2 / std::sqrt(6), 1 / std::sqrt(6), 0}}, {"tarantula", {0.75, 3.0 / 7, 0}},
-      {"dstar", {4, 1.0 / 3, 0}}, {"op2", {1.75, 0.5, -0.25}}, {"barinel", {2.0 / 3, 1.0 / 3, 0}}};
+      {"ochiai", {2 / std::sqrt(6), 1 / std::sqrt(6), 0}},
+      {"tarantula", {0.75, 3.0 / 7, 0}},
+      {"dstar", {4, 1.0 / 3, 0}},
+      {"op2", {1.75, 0.5, -0.25}},
+      {"barinel", {2.0 / 3, 1.0 / 3, 0}}};
   for (const auto& [method, scores] : expected) {
     EXPECT_THAT(Locate(method, spectrum).scores, Pointwise(DoubleNear(1e-12), scores)) << method;
   }
@@ -74,10 +76,11 @@ TEST(Formulas, MergingAndThinningChangeNoScore) {
 
 TEST(Spectrum, RefusesPartsThatDoNotFit) {
   const MergedRun whole = Merge(RunOf({"110-", "011+"}));
-  for (const auto damage : std::vector<void (*)(MergedRun&)>{
-           [](MergedRun& run) { run.block_of[0] = 5; }, [](MergedRun& run) { run.failures[0].path = 2; },
-           [](MergedRun& run) { run.paths[0].blocks.Add(9); },
-           [](MergedRun& run) { run.passed_through.pop_back(); }}) {
+  for (const auto damage :
+       std::vector<void (*)(MergedRun&)>{[](MergedRun& run) { run.block_of[0] = 5; },
+                                         [](MergedRun& run) { run.failures[0].path = 2; },
+                                         [](MergedRun& run) { run.paths[0].blocks.Add(9); },
+                                         [](MergedRun& run) { run.passed_through.pop_back(); }}) {
     MergedRun run = whole;
     damage(run);
     EXPECT_FALSE(Spectrum::Create(run).ok());
@@ -90,7 +93,8 @@ TEST(Flitsr, DropsAPickWhoseFailuresLaterPicksExplain) {
   EXPECT_EQ(Best(Locate("ochiai", spectrum).scores), 0);
   const Diagnosis diagnosis = Locate("flitsr", spectrum);
   EXPECT_EQ(RanksFromBest(diagnosis.scores)[0], 3);
-  EXPECT_THAT(GroupsOf(diagnosis), UnorderedElementsAre(ElementsAre(0, 1, 4), ElementsAre(2, 3, 5)));
+  EXPECT_THAT(GroupsOf(diagnosis),
+              UnorderedElementsAre(ElementsAre(0, 1, 4), ElementsAre(2, 3, 5)));
 }
 
 TEST(Flitsr, LaterRoundsLiftTheSmallFaultsSecondBest) {
@@ -104,7 +108,8 @@ TEST(Flitsr, LaterRoundsLiftTheSmallFaultsSecondBest) {
 TEST(PnnRbf, SupportsMatchACaseWorkedByHand) {
   const Spectrum spectrum = SpectrumOf({"1100-one", "0011-other", "1000+"});
   const std::vector<NetworkSample> samples = SampleForNetworks(spectrum);
-  const Supports supports = EstimateSupports(spectrum, {{0}, {1}}, samples, CoverageCosines(samples));
+  const Supports supports =
+      EstimateSupports(spectrum, {{0}, {1}}, samples, CoverageCosines(samples));
   EXPECT_THAT(supports.of_samples[0], ElementsAre(1, -1));
   EXPECT_THAT(supports.of_samples[1], ElementsAre(-1, 1));
   // The passing test's cosines are 1/2 to the first failure, 0 to the second, and 1 to itself.
@@ -116,13 +121,16 @@ TEST(PnnRbf, SupportsMatchACaseWorkedByHand) {
 TEST(PnnRbf, ARelatedFaultsTriggerIsNotCountedAgainst) {
   const Spectrum spectrum = SpectrumOf({"1110-same", "0111-same", "1000+"});
   const std::vector<NetworkSample> samples = SampleForNetworks(spectrum);
-  EXPECT_GT(EstimateSupports(spectrum, {{0}, {1}}, samples, CoverageCosines(samples)).of_samples[1][0], 0.9);
+  EXPECT_GT(
+      EstimateSupports(spectrum, {{0}, {1}}, samples, CoverageCosines(samples)).of_samples[1][0],
+      0.9);
 }
 
 TEST(RbfNetwork, MatchesACaseWorkedByHand) {
   // Two centres at distance 1, so sigma is 1, and the weights solve [1 a; a 1] w = [1 0].
   const std::vector<NetworkSample> samples = SampleForNetworks(SpectrumOf({"10-", "01+"}));
-  const std::vector<double> scores = RbfNetwork(samples, CoverageCosines(samples))
+  const std::vector<double> scores =
+      RbfNetwork(samples, CoverageCosines(samples))
           .ScoreLocations(std::vector{1.0, 0.0}, std::vector{1.0, 1.0}, 2);
   const double a = std::exp(-0.5);
   const double gain = std::expm1(0.5) / (1 - a * a);
@@ -169,7 +177,7 @@ TEST(Auto, DoesNotDependOnTheOrderOfTheTests) {
 
 TEST(Auto, FittingFindsTheWeightBehindTheLessons) {
   // The row with the signal is the faulty one 3 times in 4, so its weight is log 3.
-  Signals marked = {};
+  LocatorSignals marked = {};
   marked[kOnTrace] = 1;
   const LocatorWeights weights =
       FitWeights({{3e4, 1, {marked, {}}, {0, 0}}, {1e4, 1, {{}, marked}, {0, 0}}});
@@ -181,8 +189,8 @@ TEST(Methods, GiveFiniteScoresOnAnyRun) {
   Random random(3);
   for (int round = 0; round < 60; ++round) {
     const size_t width = 1 + random.Below(70);
-    const Spectrum spectrum = SpectrumOf(
-        RandomRows(random, 1 + random.Below(12), width, random.Below(5) / 4.0, random.Below(4) / 3.0));
+    const Spectrum spectrum = SpectrumOf(RandomRows(random, 1 + random.Below(12), width,
+                                                    random.Below(5) / 4.0, random.Below(4) / 3.0));
     for (const LocatorMethod& method : LocatorMethods()) {
       Clues clues;
       if (round % 2 == 0 && !spectrum.failures().empty()) clues.triggers = {{0}};
@@ -210,11 +218,13 @@ TEST(Measures, MatchACaseWorkedByHand) {
 }
 
 TEST(Ranking, FunctionsAddUpChancesButTakeTheBestOfOtherScores) {
-  const Places places = GatherPlaces({{"", "a.c", "f", 1}, {"", "a.c", "f", 2}, {"", "a.c", "g", 5}},
-                                     Granularity::kFunction);
+  const Places places = GatherPlaces(
+      {{"", "a.c", "f", 1}, {"", "a.c", "f", 2}, {"", "a.c", "g", 5}}, Granularity::kFunction);
   const std::vector<double> scores = {0.3, 0.3, 0.4};
-  EXPECT_EQ(places.places[RankPlaces(places, scores, true, BitSet::Full(3))[0].place].name, "a.c#f");
-  EXPECT_EQ(places.places[RankPlaces(places, scores, false, BitSet::Full(3))[0].place].name, "a.c#g");
+  EXPECT_EQ(places.places[RankPlaces(places, scores, true, BitSet::Full(3))[0].place].name,
+            "a.c#f");
+  EXPECT_EQ(places.places[RankPlaces(places, scores, false, BitSet::Full(3))[0].place].name,
+            "a.c#g");
 }
 
 }  // namespace

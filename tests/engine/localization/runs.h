@@ -39,7 +39,8 @@ inline std::vector<std::string> RandomRows(Random& random, size_t tests, size_t 
   std::vector<std::string> rows(tests);
   for (std::string& row : rows) {
     for (size_t i = 0; i < width; ++i) row += random.Uniform() < covered ? '1' : '0';
-    row += random.Uniform() < fails ? absl::StrCat("-error ", random.Below(3) == 0 ? "a" : "b") : "+";
+    row +=
+        random.Uniform() < fails ? absl::StrCat("-error ", random.Below(3) == 0 ? "a" : "b") : "+";
   }
   return rows;
 }

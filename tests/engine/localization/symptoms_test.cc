@@ -28,15 +28,16 @@ TEST(Symptoms, PythonListsItsInnermostFrameLast) {
 }
 
 TEST(Symptoms, ValuesThatPartInOneWayShareMarks) {
-  const auto symptoms = ReadSymptoms(SpectrumOf({"1-expected:<a, 12> but was:<a; 12>",
-                                                 "1-expected:<bcd, 7> but was:<bcd; 7>",
-                                                 "1-expected:<a, 12> but was:<a, 120>"}));
+  const auto symptoms = ReadSymptoms(
+      SpectrumOf({"1-expected:<a, 12> but was:<a; 12>", "1-expected:<bcd, 7> but was:<bcd; 7>",
+                  "1-expected:<a, 12> but was:<a, 120>"}));
   EXPECT_GT(SharedCount(symptoms[0].marks, symptoms[1].marks),
             SharedCount(symptoms[0].marks, symptoms[2].marks));
 }
 
 TEST(Symptoms, FaultsAreRelatedByAMessageOrAFrame) {
-  const auto symptoms = ReadSymptoms(SpectrumOf({"11-x", "11-x\na.c:2", "11-y\na.c:2", "11-", "11-"}));
+  const auto symptoms =
+      ReadSymptoms(SpectrumOf({"11-x", "11-x\na.c:2", "11-y\na.c:2", "11-", "11-"}));
   EXPECT_THAT(RelatedFaults(symptoms, {{0}, {1}, {2}, {3}, {4}}),
               ElementsAre(ElementsAre(1), ElementsAre(0, 2), ElementsAre(1), IsEmpty(), IsEmpty()));
 }

@@ -30,14 +30,16 @@ std::vector<std::string> Described(const std::vector<RecordedTest>& tests) {
 // Three bytes at a time, so that every line spans chunks.
 LineReader FileOf(const std::string& name, const std::string& text) {
   return {[text, at = size_t{0}]() mutable {
-            return absl::string_view(text).substr(std::min(std::exchange(at, at + 3), text.size()), 3);
+            return absl::string_view(text).substr(std::min(std::exchange(at, at + 3), text.size()),
+                                                  3);
           },
           name};
 }
 
 absl::StatusOr<TestRun> Gzoltar(const std::string& spectra, const std::string& matrix,
                                 const std::string& tests = "") {
-  LineReader files[] = {FileOf("spectra", spectra), FileOf("matrix", matrix), FileOf("tests", tests)};
+  LineReader files[] = {FileOf("spectra", spectra), FileOf("matrix", matrix),
+                        FileOf("tests", tests)};
   return ReadGzoltar(files[0], files[1], tests.empty() ? nullptr : &files[2]);
 }
 
@@ -52,8 +54,9 @@ absl::Status Lcov(const std::string& text, LineCoverage& coverage) {
 }
 
 TEST(Gzoltar, NamesAndTracesMayHoldCommas) {
-  const TestRun run = Must(Gzoltar("name\r\np.q$A$B#f(int,int):7\r\n$C#g():9\r\n", "1 0 -\r\n1 1 +",
-                                   "name,outcome,runtime,stacktrace\nT#a[1,2],FAIL,5,x, y\nT#b,PASS,5,\n"));
+  const TestRun run =
+      Must(Gzoltar("name\r\np.q$A$B#f(int,int):7\r\n$C#g():9\r\n", "1 0 -\r\n1 1 +",
+                   "name,outcome,runtime,stacktrace\nT#a[1,2],FAIL,5,x, y\nT#b,PASS,5,\n"));
   EXPECT_THAT(Described(run.tests), ElementsAre("T#a[1,2]- 0", "T#b+ 0 1"));
   EXPECT_EQ(run.tests[0].symptom, "x, y");
   EXPECT_EQ(run.locations[0].file, "p/q/A.java");
@@ -87,7 +90,8 @@ TEST(Gzoltar, RefusesFilesThatAreCutOffOrDisagree) {
 }
 
 TEST(Tcm, ABlankRowIsATestThatRanNothing) {
-  const std::string head = "#tests\na PASSED\nb c FAILED\nd ERROR Boom\n\n#uuts\nx | 0\ny\n\n#matrix\n";
+  const std::string head =
+      "#tests\na PASSED\nb c FAILED\nd ERROR Boom\n\n#uuts\nx | 0\ny\n\n#matrix\n";
   const TestRun run = Must(Tcm(head + "0 1 1 3\n\n1 1\n"));
   EXPECT_THAT(Described(run.tests), ElementsAre("a+ 0 1", "b c-", "d- 1"));
   EXPECT_EQ(run.locations[0].name, "x");
@@ -97,13 +101,16 @@ TEST(Tcm, ABlankRowIsATestThatRanNothing) {
 
 TEST(Lcov, ReadsBothFormsOfFunctionsAndRefusesACutOffRecord) {
   LineCoverage coverage;
-  Must(Lcov("TN:t\nSF:a.c\nFN:1,_Z1fi\nFNL:0,5,6\nFNA:0,1,g\nDA:2,1\nDA:6,0\nBRDA:2,0,0,-\nend_of_record\n",
-            coverage));
+  Must(
+      Lcov("TN:t\nSF:a.c\nFN:1,_Z1fi\nFNL:0,5,6\nFNA:0,1,g\nDA:2,1\nDA:6,0\nBRDA:2,0,0,-\nend_of_"
+           "record\n",
+           coverage));
   EXPECT_EQ(coverage.records()[0].covered.Count(), 1);
   const std::vector<CodeLocation> locations = coverage.TakeLocations();
   EXPECT_EQ(locations[0].function, "f(int)");
   EXPECT_EQ(locations[1].function, "g");
-  EXPECT_THAT(std::string(Lcov("TN:t\nSF:a.c\nDA:2,1\n", coverage).message()), StartsWith("a.info:3: "));
+  EXPECT_THAT(std::string(Lcov("TN:t\nSF:a.c\nDA:2,1\n", coverage).message()),
+              StartsWith("a.info:3: "));
 }
 
 TEST(Json, ACutOffReportIsRefusedWithItsLine) {
@@ -115,7 +122,8 @@ TEST(Json, ACutOffReportIsRefusedWithItsLine) {
 TEST(Junit, ExpandsNoEntityOfItsOwnOrFromOutside) {
   const auto outcomes = Must(ReadJunit(
       R"(<!DOCTYPE t [<!ENTITY a SYSTEM "secret.txt"><!ENTITY b "inner">]>
-         <testsuite><testcase name="t"><failure>&a;&b;&lt;</failure></testcase></testsuite>)", "a.xml"));
+         <testsuite><testcase name="t"><failure>&a;&b;&lt;</failure></testcase></testsuite>)",
+      "a.xml"));
   EXPECT_EQ(outcomes[0].symptom, "&a;&b;<");
   EXPECT_THAT(ErrorOf(ReadJunit("<testsuite>\n<testcase name=", "a.xml")), StartsWith("a.xml:2: "));
 }
@@ -134,7 +142,8 @@ TEST(Outcomes, EachTestIsMatchedOnceWithItsFinalOutcome) {
       <testcase classname="S" name="a-b[1]"><error/><rerunError/></testcase>
       <testcase classname="S" name="disabled" status="notrun"/>
       <testcase classname="S" name="uncovered"><failure/></testcase>
-      </testsuite></testsuite></testsuites>)", "a.xml"));
+      </testsuite></testsuite></testsuites>)",
+                                    "a.xml"));
   std::vector<std::string> notes;
   EXPECT_THAT(Described(Must(JoinOutcomes(coverage.records(), tries, notes))),
               ElementsAre("S.retried+ 0", "S.flaky+ 1", "S.a-b[1]- 3", "S.uncovered-"));
@@ -142,8 +151,9 @@ TEST(Outcomes, EachTestIsMatchedOnceWithItsFinalOutcome) {
 }
 
 TEST(Outcomes, ASymptomStartsWithWhatGoogleTestSaysFirst) {
-  EXPECT_THAT(SymptomOfOutput("", "[ RUN      ] S.t\na.cc:3: Failure\nValue of: x\n  Actual: 1\n"
-                                  "a.cc:4: Failure\nlater\n[  FAILED  ] S.t\n"),
+  EXPECT_THAT(SymptomOfOutput("",
+                              "[ RUN      ] S.t\na.cc:3: Failure\nValue of: x\n  Actual: 1\n"
+                              "a.cc:4: Failure\nlater\n[  FAILED  ] S.t\n"),
               StartsWith("Value of: x Actual: 1\n"));
   EXPECT_THAT(SymptomOfOutput("SEGFAULT", "[ RUN      ] S.t\n"), StartsWith("SEGFAULT\n"));
 }
