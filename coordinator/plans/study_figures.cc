@@ -7,7 +7,7 @@
 namespace faultgrid {
 
 void StudyFigures::Add(const Case& one, const std::string& method, const std::string& measure,
-                       double value) {
+                       double value, double weight) {
   v1::StudyRow& detail = *answer_.add_details();
   detail.set_set(one.name);
   detail.set_protocol(protocol_);
@@ -22,9 +22,10 @@ void StudyFigures::Add(const Case& one, const std::string& method, const std::st
     if (mean == means_.end()) {
       mean = means_.insert(mean, {detail});
       mean->sum.set_set(set);
-    } else {
-      mean->sum.set_value(mean->sum.value() + value);
+      mean->sum.set_value(0);
     }
+    mean->sum.set_value(mean->sum.value() + weight * value);
+    mean->weight += weight;
     ++mean->count;
   }
 }
@@ -33,7 +34,7 @@ void StudyFigures::Finish() {
   std::map<std::pair<std::string, std::string>, const Mean*> first_of_method;
   for (const Mean& mean : means_) {
     v1::StudyRow& row = *answer_.add_rows() = mean.sum;
-    row.set_value(row.value() / mean.count);
+    row.set_value(row.value() / mean.weight);
     first_of_method.try_emplace({row.set(), row.method()}, &mean);
   }
   for (const auto& [key, mean] : first_of_method) {

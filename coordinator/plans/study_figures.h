@@ -20,13 +20,16 @@ class StudyFigures {
   StudyFigures(std::string protocol, v1::StudyAnswer& answer)
       : protocol_(std::move(protocol)), answer_(answer) {}
 
-  void Add(const Case& one, const std::string& method, const std::string& measure, double value);
+  // `weight` is how much the case counts in the means of this measure.
+  void Add(const Case& one, const std::string& method, const std::string& measure, double value,
+           double weight = 1);
   // Writes the means, in the order of their first figures, and each method's number of cases.
   void Finish();
 
  private:
   struct Mean {
     v1::StudyRow sum;
+    double weight = 0;
     int count = 0;
   };
 

@@ -151,7 +151,7 @@ std::string SymptomOfOutput(absl::string_view headline, absl::string_view output
   if (const size_t start = output.find(kFailure); start != output.npos) {
     gist = output.substr(start + kFailure.size());
     gist = gist.substr(0, std::min(gist.find("\n["), gist.rfind('\n', gist.find(kFailure))));
-  } else if (absl::StartsWith(gist, "[")) {
+  } else if (absl::StartsWith(gist, "[") || gist == headline) {
     gist = "";
   }
   std::string message = absl::StrCat(headline, headline.empty() || gist.empty() ? "" : ": ",

@@ -5,6 +5,7 @@
 #include <link.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
@@ -44,10 +45,17 @@ static int DumpObject(struct dl_phdr_info* object, size_t size, void* unused) {
   return 0;
 }
 
+static void Say(const char* text) { (void)!write(STDERR_FILENO, text, strlen(text)); }
+
 static void DumpAndDie(int number, siginfo_t* cause, void* context) {
   (void)context;
-  static const char kLate[] = "\nThe test ran past its time limit.\n";
-  if (cause->si_code == SI_TIMER) (void)!write(STDERR_FILENO, kLate, sizeof kLate - 1);
+  if (cause->si_code == SI_TIMER) Say("\nThe test ran past its time limit.\n");
+  // CTest's report does not name the signal, and after a fault of the processor nothing else does.
+  if (cause->si_code > 0) {
+    Say("\nsignal SIG");
+    Say(sigabbrev_np(number));
+    Say("\n");
+  }
   dl_iterate_phdr(DumpObject, NULL);
   raise(number);
 }

@@ -147,20 +147,22 @@ def spectra():
     return Path(os.environ["FAULTGRID_DATA"]).resolve() / "spectra"
 
 
-def test_the_formulas_reproduce_the_published_baselines(faultgrid, spectra):
+def test_the_baselines_give_the_recorded_figures(faultgrid, spectra):
     programs = ["Chart", "replace", "tcas"]
     names = {"Ochiai": "ochiai", "Tarantula": "tarantula", "DStar2": "dstar", "Op2": "op2"}
-    names["Barinel"] = "barinel"
+    names |= {"Barinel": "barinel", "FLITSR": "flitsr", "FLITSR*": "flitsr-multi"}
     archives = [spectra / f"{program}.tar.xz" for program in programs]
     options = ["--details", "--method", ",".join(names.values())]
     found = figures(faultgrid.rows("study", "locate", *archives, *options))
     rows = tsv_rows((spectra / "baselines.tsv").read_text())
     rows = [row for row in rows if row["program"] in programs and row["method"] in names]
-    assert len(rows) == 51 * 5
+    assert len(rows) == 51 * 7
     for row in rows:
         key = f"{row['program']}/{row['case']}", "without-triggers", names[row["method"]]
         for measure in ("xi", "wasted_first", "wasted_last", "top5", "top10"):
-            assert found[*key, measure] == pytest.approx(float(row[measure]), abs=1e-4), key
+            # The file counts the faults at the top, where a study gives their share.
+            scale = int(row["faults"]) if measure.startswith("top") else 1
+            assert found[*key, measure] * scale == pytest.approx(float(row[measure]), abs=1e-4), key
 
 
 def test_the_older_gzoltar_layout_and_tcm_from_other_tools(faultgrid, spectra):

@@ -26,7 +26,10 @@ void Add(const RankedPlace& place, v1::FaultRanking::List& list) {
 
 std::string CommonMessage(const std::vector<Symptom>& symptoms, const FailureGroup& failures) {
   std::map<absl::string_view, int> counts;
-  for (const uint32_t failure : failures) ++counts[symptoms[failure].message];
+  for (const uint32_t failure : failures) {
+    const std::string& message = symptoms[failure].message;
+    counts[message] += message.empty() ? 0 : 1;
+  }
   return std::string(
       std::ranges::max_element(counts, {}, [](auto& one) { return one.second; })->first);
 }

@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "base/status_macros.h"
 #include "base/wording.h"
@@ -106,7 +107,9 @@ class Trial {
       const std::optional<v1::TaskResult> result = Judge(one, *method);
       if (!result) continue;
       for (const auto& measure : (verdicts[method->name] = result->locator_verdict()).measures()) {
-        figures_.Add(labels, method->name, measure.name(), measure.value());
+        // These are shares of all the set's faults.
+        const int weight = absl::StartsWith(measure.name(), "top") ? one.faults_size() : 1;
+        figures_.Add(labels, method->name, measure.name(), measure.value(), weight);
       }
     }
     for (const absl::string_view model : kPaperMethods) {
