@@ -4,7 +4,7 @@ project(shop C)
 enable_testing()
 
 add_executable(shop_test shop.c shop_test.c)
-target_compile_options(shop_test PRIVATE --coverage -O0)
+target_compile_options(shop_test PRIVATE --coverage -O0 -g)
 target_link_options(shop_test PRIVATE --coverage)
 
 function(order name)

@@ -26,6 +26,13 @@ uint32_t LineCoverage::Line(uint32_t file, uint32_t number) {
   return entry->second;
 }
 
+std::optional<uint32_t> LineCoverage::FindLine(absl::string_view path, uint32_t number) const {
+  const auto file = file_index_.find(path);
+  if (file == file_index_.end()) return std::nullopt;
+  const auto& lines = files_[file->second].locations;
+  return lines.contains(number) ? std::optional(lines.at(number)) : std::nullopt;
+}
+
 void LineCoverage::AddFunction(uint32_t file, absl::string_view name, uint32_t first,
                                uint32_t last) {
   if (!HasFunctionAt(file, first)) files_[file].functions[first] = {std::string(name), last};

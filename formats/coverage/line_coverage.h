@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -31,6 +32,8 @@ class LineCoverage {
   // `spelling` is the input's, if that is relative to a folder that it names elsewhere.
   uint32_t File(absl::string_view path, absl::string_view spelling = "");
   uint32_t Line(uint32_t file, uint32_t number);
+
+  std::optional<uint32_t> FindLine(absl::string_view path, uint32_t number) const;
 
   void Cover(size_t record, uint32_t line) {
     BitSet& covered = records_[record].covered;

@@ -4,6 +4,7 @@
 #include <utility>
 #include <vector>
 
+#include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
@@ -117,16 +118,17 @@ absl::StatusOr<Recording> RunCtest(const TestCommand& command, const fs::path& s
 
   Recording recording;
   ASSIGN_OR_RETURN(recording.outcomes, ReadJunit(*xml, "ctest's report"));
-  for (TestOutcome& outcome : recording.outcomes) {
-    if (absl::StrContains(outcome.symptom, kPastTimeLimit)) outcome.symptom = kPastTimeLimit;
-  }
   if (std::ranges::count(recording.outcomes, Verdict::kSkipped, &TestOutcome::verdict) ==
       std::ssize(recording.outcomes)) {
     return RunnerError("ctest ran no test; build them first", call.output);
   }
-  for (size_t i = 0; i < tests.size(); ++i) {
-    command.on_progress(i, tests.size());
-    RETURN_IF_ERROR(gcov.Read(i, tests[i].name, recording.coverage));
+  absl::flat_hash_map<absl::string_view, size_t> numbers;
+  for (const ListedTest& test : tests) numbers.emplace(test.name, numbers.size());
+  for (size_t done = 0; TestOutcome& outcome : recording.outcomes) {
+    command.on_progress(done++, recording.outcomes.size());
+    if (absl::StrContains(outcome.symptom, kPastTimeLimit)) outcome.symptom = kPastTimeLimit;
+    if (!numbers.contains(outcome.name)) continue;
+    RETURN_IF_ERROR(gcov.Read(numbers[outcome.name], outcome, recording.coverage));
   }
   RETURN_IF_ERROR(gcov.CheckInstrumented());
   return recording;

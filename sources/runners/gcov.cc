@@ -1,8 +1,10 @@
 #include "sources/runners/gcov.h"
 
+#include <charconv>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_split.h"
 #include "base/status_macros.h"
 #include "formats/coverage/json_reports.h"
 #include "sources/runners/runners.h"
@@ -60,7 +62,41 @@ absl::Status GcovCollector::RunGcov(const std::vector<std::string>& files,
   return absl::OkStatus();
 }
 
-absl::Status GcovCollector::Read(size_t test, const std::string& name, LineCoverage& coverage) {
+// gcov works out most counts on the premise that a function which is entered is also left, so it
+// can miss the very lines of a crash.
+absl::Status GcovCollector::AddStack(const fs::path& stack, size_t record, std::string& symptom,
+                                     LineCoverage& coverage) const {
+  ASSIGN_OR_RETURN(const std::string text, ReadFile(stack));
+  std::vector<ProgramCall> calls;
+  for (const absl::string_view frame : absl::StrSplit(text, '\n', absl::SkipEmpty())) {
+    const std::pair<std::string, std::string> parts =
+        absl::StrSplit(frame, absl::MaxSplits(' ', 1));
+    const auto& [address, object] = parts;
+    // Their debugging symbols are slow to read, and they have no coverage.
+    if (object.starts_with("/lib") || object.starts_with("/usr/lib")) continue;
+    if (calls.empty() || calls.back().arguments[2] != object) {
+      calls.push_back({.arguments = {"addr2line", "-e", object}, .output = scratch_ / "frames"});
+    }
+    calls.back().arguments.push_back(address);
+  }
+  for (const ProgramCall& call : calls) {
+    RETURN_IF_ERROR(RunProgram(call).status());
+    ASSIGN_OR_RETURN(const std::string frames, ReadFile(call.output));
+    for (const absl::string_view frame : absl::StrSplit(frames, '\n')) {
+      const size_t colon = frame.rfind(':');
+      const std::string file = fs::path(std::string(frame.substr(0, colon))).lexically_normal();
+      uint32_t number = 0;
+      std::from_chars(frame.begin() + (colon + 1), frame.end(), number);
+      const std::optional<uint32_t> line = coverage.FindLine(file, number);
+      if (!line) continue;
+      coverage.Cover(record, *line);
+      absl::StrAppend(&symptom, "\nat ", file, ":", number);
+    }
+  }
+  return absl::OkStatus();
+}
+
+absl::Status GcovCollector::Read(size_t test, TestOutcome& outcome, LineCoverage& coverage) {
   const fs::path folder = FolderOf(test);
   if (!Exists(folder)) return absl::OkStatus();
   std::vector<Digest> keys;
@@ -83,19 +119,22 @@ absl::Status GcovCollector::Read(size_t test, const std::string& name, LineCover
     new_files.push_back(file);
   }
   if (!new_files.empty()) RETURN_IF_ERROR(RunGcov(new_files, new_keys, coverage));
-  fs::remove_all(folder);
 
-  const size_t record = coverage.Record(name, "");
+  const size_t record = coverage.Record(outcome.name, "");
   for (const Digest& key : keys) {
     for (const uint32_t line : lines_[key]) coverage.Cover(record, line);
   }
+  if (outcome.verdict == Verdict::kFailed && Exists(folder / "stack")) {
+    RETURN_IF_ERROR(AddStack(folder / "stack", record, outcome.symptom, coverage));
+  }
+  fs::remove_all(folder);
   return coverage.CheckSize(command_.gcov, 1);
 }
 
 absl::Status GcovCollector::CheckInstrumented() const {
   if (!lines_.empty()) return absl::OkStatus();
   return absl::InvalidArgumentError(
-      "the tests left no coverage; compile and link with `--coverage -O0`, for CMake with "
+      "the tests left no coverage; compile and link with `--coverage -O0 -g`, for CMake with "
       "-DCMAKE_C_FLAGS=--coverage -DCMAKE_CXX_FLAGS=--coverage -DCMAKE_BUILD_TYPE=Debug");
 }
 

@@ -28,8 +28,9 @@ class GcovCollector {
   // The variables under which the test with this number must run.
   std::map<std::string, std::string> Environment(size_t test, absl::Duration time_limit) const;
 
-  // Adds a record of that test once it has ended, and removes its counters.
-  absl::Status Read(size_t test, const std::string& name, LineCoverage& coverage);
+  // Adds a record of that test once it has ended, and removes its counters. If it died of a signal,
+  // its stack is added to its symptom.
+  absl::Status Read(size_t test, TestOutcome& outcome, LineCoverage& coverage);
 
   // An error that names the compiler's flags, if no test has left any counters.
   absl::Status CheckInstrumented() const;
@@ -39,6 +40,8 @@ class GcovCollector {
       : command_(command), scratch_(std::move(scratch)) {}
 
   std::filesystem::path FolderOf(size_t test) const;
+  absl::Status AddStack(const std::filesystem::path& stack, size_t record, std::string& symptom,
+                        LineCoverage& coverage) const;
   absl::Status RunGcov(const std::vector<std::string>& files, const std::vector<Digest>& keys,
                        LineCoverage& coverage);
 

@@ -70,7 +70,7 @@ absl::StatusOr<Recording> RunGoogleTest(const TestCommand& command,
     command.on_progress(i, tests.size());
     ASSIGN_OR_RETURN(const ProgramEnd end, run(i + 1, "--gtest_filter=" + tests[i]));
     recording.outcomes.push_back(OutcomeOf(tests[i], end, ReadFile(output).value_or("")));
-    RETURN_IF_ERROR(gcov.Read(i + 1, tests[i], recording.coverage));
+    RETURN_IF_ERROR(gcov.Read(i + 1, recording.outcomes.back(), recording.coverage));
     if (end.ok()) RETURN_IF_ERROR(gcov.CheckInstrumented());
   }
   RETURN_IF_ERROR(gcov.CheckInstrumented());

@@ -203,7 +203,7 @@ def test_googletest_keeps_the_coverage_of_crashes_and_hangs(faultgrid, tmp_path)
     (tmp_path / "depth.cc").write_text(DEPTH)
     (tmp_path / "depth_test.cc").write_text(GOOGLE_TESTS)
     sources = ["depth.cc", "depth_test.cc"]
-    run("g++", "--coverage", *sources, "-lgtest_main", "-lgtest", "-o", "depth", cwd=tmp_path)
+    run("g++", "-g", "--coverage", *sources, "-lgtest_main", "-lgtest", "-o", "depth", cwd=tmp_path)
     answer = located(faultgrid, tmp_path, "--timeout", "1s", "--method", "barinel", "--", "./depth")
     assert (answer["passed"], answer["failed"], answer["unexplained"]) == (1, 4, [])
     assert {row["line"] for row in answer["ranking"] if row["score"] == 1} == {5, 7, 9, 11}

@@ -60,9 +60,6 @@ CodeMap::CodeMap(const Spectrum& spectrum) {
   for (Function& function : functions) {
     std::ranges::stable_sort(function.locations, {},
                              [&](uint32_t one) { return locations[one].line; });
-    for (const uint32_t one : function.locations) {
-      function.tests = std::max(function.tests, block_of(one).failed + block_of(one).passed);
-    }
     const CodeLocation& first = locations[function.locations.front()];
     const absl::string_view signature = first.function;
     function.name = WordsOf(LastPart(signature.substr(0, signature.find('(')), ".:"));

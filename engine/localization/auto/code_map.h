@@ -24,8 +24,6 @@ struct CodeMap {
     Words name;
     // Of its file's name.
     Words module;
-    // The most tests that run any of its locations.
-    uint32_t tests = 0;
   };
 
   explicit CodeMap(const Spectrum& spectrum);

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
+#include <tuple>
 #include <utility>
 
 namespace faultgrid {
@@ -12,6 +14,8 @@ constexpr float kSameLikeness = 0.98F;
 // Past so many witnesses, only a failure that is unlike all of them becomes one.
 constexpr size_t kUsualWitnesses = 24;
 constexpr float kUnlike = 0.5F;
+// So many of a failure's blocks are searched for a cause of its own.
+constexpr size_t kOwnCauses = 64;
 
 std::vector<std::vector<uint32_t>> MarksToCompare(const std::vector<Symptom>& symptoms,
                                                   const std::vector<FailureGroup>& triggers) {
@@ -40,6 +44,7 @@ class Comparer {
     for (uint32_t failure = 0; failure < marks_.size(); ++failure) {
       symptom_lengths_.push_back(std::sqrt(SharedMarks(failure, failure)));
       coverage_lengths_.push_back(std::sqrt(SharedBlocks(failure, failure)));
+      causes_.push_back(LikelyCauses(failure));
     }
   }
 
@@ -55,12 +60,35 @@ class Comparer {
           cosine(SharedMarks(one, other), symptom_lengths_[one] * symptom_lengths_[other]));
       witness.by_coverage.push_back(
           cosine(SharedBlocks(one, other), coverage_lengths_[one] * coverage_lengths_[other]));
+      witness.apart.push_back(std::sqrt(OwnCause(one, other) * OwnCause(other, one)) *
+                              std::max(0.0F, 1 - witness.by_coverage.back()));
     }
     witness.by_symptom[one] = witness.by_coverage[one] = 1;
     return witness;
   }
 
  private:
+  // Blocks, each after the share of its tests that fail, the highest first.
+  using Causes = std::vector<std::pair<float, uint32_t>>;
+
+  Causes LikelyCauses(uint32_t failure) const {
+    Causes all;
+    spectrum_.BlocksOfFailure(failure).ForEach([&](uint32_t index) {
+      const Spectrum::Block& block = spectrum_.blocks()[index];
+      all.emplace_back(block.failed / (block.failed + block.passed + 1.0F), index);
+    });
+    const auto end = all.begin() + std::min(all.size(), kOwnCauses);
+    std::ranges::partial_sort(all, end, std::greater());
+    return {all.begin(), end};
+  }
+
+  float OwnCause(uint32_t one, uint32_t other) const {
+    for (const auto& [share, block] : causes_[one]) {
+      if (!spectrum_.BlocksOfFailure(other).Has(block)) return share;
+    }
+    return 0;
+  }
+
   double SharedMarks(uint32_t one, uint32_t other) const {
     return SharedWeight(marks_[one], marks_[other],
                         [&](uint32_t mark) { return mark_weights_[mark]; });
@@ -79,6 +107,7 @@ class Comparer {
   std::vector<double> block_weights_;
   std::vector<double> symptom_lengths_;
   std::vector<double> coverage_lengths_;
+  std::vector<Causes> causes_;
 };
 
 }  // namespace
@@ -96,7 +125,8 @@ std::vector<Witness> ChooseWitnesses(const Spectrum& spectrum, const std::vector
   std::vector<Witness> witnesses;
   std::vector<float> nearest(symptoms.size());
   const auto add = [&](uint32_t failure) {
-    const Witness& witness = witnesses.emplace_back(comparer.Compare(failure));
+    Witness& witness = witnesses.emplace_back(comparer.Compare(failure));
+    if (!triggers.empty()) std::ranges::fill(witness.apart, 0);
     for (const uint32_t other : failures) {
       nearest[other] = std::max(nearest[other], witness.Likeness(other));
     }

@@ -15,6 +15,10 @@ struct Witness {
   // How like it each failure is, from 0 to 1: cosines, in which what is rare counts for more.
   std::vector<float> by_symptom;
   std::vector<float> by_coverage;
+  // How strongly each failure has a cause of its own, from 0 to 1: both run code that the other
+  // does not, and that few passing tests do. Many faults share a message, such as "assertion
+  // failed".
+  std::vector<float> apart;
 
   float Likeness(uint32_t other) const { return (by_symptom[other] + by_coverage[other]) / 2; }
 };

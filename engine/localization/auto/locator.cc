@@ -11,8 +11,9 @@
 namespace faultgrid {
 namespace {
 
-// Groups of witnesses are one fault if they agree at least so well, on average.
-constexpr double kSameFault = 0.35;
+// Groups of witnesses are one fault if they agree at least so well, on average. For this the
+// chances are cubed, since witnesses differ in their best guesses and hardly in their poor ones.
+constexpr double kSameFault = 0.2;
 // How much of that agreement depends on their symptoms.
 constexpr double kSymptomShare = 0.25;
 
@@ -45,8 +46,19 @@ Matrix Agreements(const std::vector<std::vector<float>>& roots) {
   return agreements;
 }
 
+void Cube(std::vector<float>& roots) {
+  const float best = std::ranges::max(roots);
+  for (float& root : roots) root = (root / best) * (root / best) * (root / best);
+  const float length =
+      std::sqrt(std::transform_reduce(roots.begin(), roots.end(), roots.begin(), 0.0));
+  for (float& root : roots) root /= length;
+}
+
 // Clusters by average linkage.
-std::vector<Party> FormParties(const std::vector<Witness>& witnesses, const Matrix& agreements) {
+std::vector<Party> FormParties(const std::vector<Witness>& witnesses,
+                               std::vector<std::vector<float>> roots) {
+  std::ranges::for_each(roots, Cube);
+  const Matrix agreements = Agreements(roots);
   std::vector<Party> parties;
   for (size_t i = 0; i < witnesses.size(); ++i) parties.push_back({i});
   const auto link = [&](const Party& one, const Party& other) {
@@ -134,7 +146,7 @@ Diagnosis LocateByWitnesses(const Spectrum& spectrum, const std::vector<FailureG
   for (size_t i = 0; i < witnesses.size(); ++i) add_vote(i, diagnosis.scores);
 
   const std::vector<FailureGroup> groups =
-      triggers.empty() ? GroupFailures(spectrum, witnesses, FormParties(witnesses, agreements))
+      triggers.empty() ? GroupFailures(spectrum, witnesses, FormParties(witnesses, roots))
                        : triggers;
   for (const FailureGroup& group : groups) {
     SuspectedFault fault = {group, std::vector<double>(locations)};

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
+#include <functional>
 #include <span>
 #include <utility>
 
@@ -15,7 +15,7 @@ namespace {
 // By symptom, by coverage, by both; and a lane that only fills the vector register.
 using Views = std::array<float, 4>;
 constexpr size_t kViews = 3;
-constexpr size_t kSignalsPerView = kMissedByCoverage - kMissedBySymptom;
+constexpr size_t kSignalsPerView = kRecallByCoverage - kRecallBySymptom;
 
 // The signals that all locations of a block share.
 class BlockSignals {
@@ -33,9 +33,11 @@ class BlockSignals {
     std::vector<Views> failed(spectrum.blocks().size());
     Views all_failed = {};
     for (const uint32_t other : spectrum.CoveredFailures()) {
-      const float symptom = witness.by_symptom[other] * witness.by_symptom[other];
-      const float coverage = witness.by_coverage[other] * witness.by_coverage[other];
-      const Views weight = {symptom * symptom, coverage * coverage, symptom * coverage, 0};
+      const auto square = [](float value) { return value * value; };
+      const float symptom = witness.by_symptom[other];
+      const float coverage = witness.by_coverage[other];
+      const Views weight = {square(square(symptom * (1 - witness.apart[other]))),
+                            square(square(coverage)), square(symptom * coverage), 0};
       const auto add_to = [weight](Views& sum) {
         for (size_t view = 0; view < weight.size(); ++view) sum[view] += weight[view];
       };
@@ -44,10 +46,6 @@ class BlockSignals {
                         [&](uint32_t block) { add_to(failed[block]); });
     }
     for (size_t view = 0; view < kViews; ++view) AddView(view, failed, all_failed[view]);
-    for (size_t i = 0; i < blocks_.size(); ++i) {
-      signals_[i][kRunByUnlikeFailures] = std::log((block(i).failed + block(i).passed + 1.0) /
-                                                   (failed[blocks_[i]][2] + block(i).passed + 1));
-    }
   }
 
   // The witness must run it.
@@ -61,50 +59,42 @@ class BlockSignals {
   void AddTallies() {
     const auto failures = static_cast<double>(spectrum_.CoveredFailures().size());
     for (size_t i = 0; i < blocks_.size(); ++i) {
-      const double failed = block(i).failed;
-      const double passed = block(i).passed;
       LocatorSignals& signals = signals_[i];
-      signals[kPassingShare] = std::log((passed + 0.5) / (spectrum_.passed() + 1));
-      signals[kFailingShare] = std::log((failed + 0.5) / (failed + passed + 1));
-      signals[kOchiai] = Ochiai({failed, passed, failures});
-      signals[kNeverPasses] = passed == 0 ? 1 : 0;
-      // The less likely that is by chance, the more it says.
+      signals[kFewPasses] = -std::log((block(i).passed + 0.5) / (spectrum_.passed() + 1));
       signals[kRunByAllFailures] =
-          failed == failures ? std::log1p(-failures * signals[kPassingShare]) : 0;
+          block(i).failed == failures ? std::log1p(failures * signals[kFewPasses]) : 0;
     }
-    ScaleToBest(kOchiai);
   }
 
+  // The last view's Ochiai stays in kFunctionSuspicion.
   void AddView(size_t view, const std::vector<Views>& failed, double all_failed) {
-    const size_t missed = kMissedBySymptom + view * kSignalsPerView;
-    const size_t ochiai = missed + 1;
-    for (size_t i = 0; i < blocks_.size(); ++i) {
-      const double weight = failed[blocks_[i]][view];
-      signals_[i][missed] = std::log(1.02 - std::min(1.0, weight / all_failed));
-      signals_[i][ochiai] = Ochiai({weight, static_cast<double>(block(i).passed), all_failed});
-    }
-    ScaleToBest(ochiai);
-
+    const size_t offset = view * kSignalsPerView;
     std::vector<std::pair<float, uint32_t>> order;
-    for (uint32_t i = 0; i < blocks_.size(); ++i) order.emplace_back(-signals_[i][ochiai], i);
-    std::ranges::sort(order);
+    for (uint32_t i = 0; i < blocks_.size(); ++i) {
+      const double weight = failed[blocks_[i]][view];
+      const double passed = block(i).passed;
+      const double recall = std::min(1.0, weight / all_failed);
+      signals_[i][kRecallBySymptom + offset] = -std::log(1.02 - recall);
+      signals_[i][kSurpriseBySymptom + offset] =
+          std::log1p(weight * recall * std::log((spectrum_.passed() + 2) / (passed + 1)));
+      order.emplace_back(Ochiai({weight, passed, all_failed}), i);
+    }
+    std::ranges::sort(order, std::greater());
+    const float best = order.front().first;
     double before = 0;
     for (size_t first = 0, end = 0; first < order.size(); first = end) {
       double tied = 0;
       // The sums are in single precision, so their last digits depend on the order of the tests.
-      for (; end < order.size() && order[end].first - order[first].first < 1e-5F; ++end) {
+      for (; end < order.size() && order[first].first - order[end].first < 1e-5F * best; ++end) {
         tied += block(order[end].second).size;
       }
-      const float rank = std::log(before + (tied + 1) / 2);
-      for (size_t i = first; i < end; ++i) signals_[order[i].second][ochiai + 1] = rank;
+      const float rank = -std::log(before + (tied + 1) / 2);
+      for (size_t i = first; i < end; ++i) {
+        signals_[order[i].second][kRankBySymptom + offset] = rank;
+        signals_[order[i].second][kFunctionSuspicion] = order[first].first / best;
+      }
       before += tied;
     }
-  }
-
-  void ScaleToBest(size_t signal) {
-    float best = 0;
-    for (const LocatorSignals& signals : signals_) best = std::max(best, signals[signal]);
-    for (LocatorSignals& signals : signals_) signals[signal] /= best;
   }
 
   const Spectrum& spectrum_;
@@ -121,35 +111,20 @@ struct RunFunction {
   size_t count = 0;
 };
 
-// Adds the locations of `function` that the witness runs, with their places in it.
+// Adds the locations of `function` that the witness runs.
 void AddFunction(const Spectrum& spectrum, const CodeMap::Function& function, const BitSet& run,
                  const BlockSignals& blocks, Suspects& suspects) {
-  const std::vector<uint32_t>& lines = function.locations;
-  const auto is_run = [&](size_t i) { return run.Has(spectrum.BlockOf(lines[i])); };
   const size_t first = suspects.signals.size();
-  const float size = std::log(lines.size());
   float suspicion = 0;
-  for (size_t i = 0; i < lines.size(); ++i) {
-    if (!is_run(i)) continue;
-    suspects.locations.push_back(lines[i]);
-    LocatorSignals& signals = suspects.signals.emplace_back(blocks.Of(lines[i]));
-    signals[kFunctionSize] = size;
-    signals[kOnlyLine] = lines.size() == 1 ? 1 : 0;
-    // A wrong condition shows in the branch that it leads to.
-    if (i + 1 < lines.size() && is_run(i + 1)) {
-      signals[kNextLineMoreSuspect] =
-          std::max(0.0F, blocks.Of(lines[i + 1])[kOchiaiByBoth] - signals[kOchiaiByBoth]);
-    } else if (i + 1 < lines.size()) {
-      signals[kNextLineSkipped] = 1;
-    }
-    const Spectrum::Block& block = spectrum.blocks()[spectrum.BlockOf(lines[i])];
-    signals[kBranchDepth] = std::log((function.tests + 1.0F) / (block.failed + block.passed + 1));
-    suspicion = std::max(suspicion, signals[kOchiaiByBoth]);
+  for (const uint32_t location : function.locations) {
+    if (!run.Has(spectrum.BlockOf(location))) continue;
+    suspects.locations.push_back(location);
+    suspects.signals.push_back(blocks.Of(location));
+    suspicion = std::max(suspicion, suspects.signals.back()[kFunctionSuspicion]);
   }
   for (LocatorSignals& signals : std::span(suspects.signals).subspan(first)) {
     signals[kFunctionSuspicion] = suspicion;
   }
-  if (suspects.signals.size() > first) suspects.signals.back()[kLastLineRun] = 1;
 }
 
 void AddFrames(const Spectrum& spectrum, const std::vector<uint32_t>& frames,
@@ -216,7 +191,7 @@ void AddNames(absl::string_view test_name, absl::string_view message,
         share_in(function->name, own), share_in(own, function->name),
         shared / std::max(1.0, function->module.size() + suite.size() - shared),
         share_in(function->name, said),
-        !function->name.empty() && function->name == function->module ? 1.0 : 0.0};
+        !function->name.empty() && function->name == function->module ? 0.0 : 1.0};
     for (LocatorSignals& signals : std::span(suspects.signals).subspan(first, count)) {
       std::ranges::copy(values, signals.begin() + kFunctionInTestName);
     }

@@ -12,36 +12,28 @@
 
 namespace faultgrid {
 
-// What speaks for or against a location as the cause of a witness's failure.
+// What speaks for a location as the cause of a witness's failure. No weight is below 0. So of two
+// lines in a function that the stack trace does not favour, one that the same failures and fewer
+// passing tests run never comes later.
 //
-// The distance between line numbers is left out on purpose. Benchmarks seed faults between
-// preprocessor lines, so a gap gives them away there, and means nothing in real code.
+// The shape of the code is left out on purpose, as it teaches the habits of a benchmark. One that
+// seeds its faults between preprocessor lines gives them away by the gaps in the line numbers.
 enum LocatorSignal : size_t {
   // All tests.
-  kPassingShare,
-  kFailingShare,
-  kOchiai,
-  kNeverPasses,
+  kFewPasses,
   kRunByAllFailures,
-  // The failures like the witness, weighed three ways: how many miss the location, Ochiai on them,
-  // and its rank by that.
-  kMissedBySymptom,
-  kOchiaiBySymptom,
+  // The failures like the witness, weighed three ways: how few of them miss the location, how
+  // unlikely they are to run it by chance, and its rank by Ochiai on them.
+  kRecallBySymptom,
+  kSurpriseBySymptom,
   kRankBySymptom,
-  kMissedByCoverage,
-  kOchiaiByCoverage,
+  kRecallByCoverage,
+  kSurpriseByCoverage,
   kRankByCoverage,
-  kMissedByBoth,
-  kOchiaiByBoth,
+  kRecallByBoth,
+  kSurpriseByBoth,
   kRankByBoth,
-  kRunByUnlikeFailures,
-  // Its place in its function.
-  kFunctionSize,
-  kOnlyLine,
-  kNextLineSkipped,
-  kNextLineMoreSuspect,
-  kLastLineRun,
-  kBranchDepth,
+  // The best Ochiai in its function, as a share of the best of all.
   kFunctionSuspicion,
   // The stack trace.
   kInnermostFrame,
@@ -53,7 +45,7 @@ enum LocatorSignal : size_t {
   kTestNameInFunction,
   kModuleInSuiteName,
   kFunctionInMessage,
-  kConstructor,
+  kNoConstructor,
   kSignalCount,
 };
 

@@ -22,7 +22,7 @@ LocatorLesson SampleRows(const Suspects& suspects, const BitSet& faulty) {
   std::vector<double> odds;
   for (size_t i = 0; i < suspects.locations.size(); ++i) {
     const bool is_faulty = faulty.Has(suspects.locations[i]);
-    odds.push_back(is_faulty ? 0 : std::exp(-0.7 * suspects.signals[i][kRankByBoth]));
+    odds.push_back(is_faulty ? 0 : std::exp(0.7 * suspects.signals[i][kRankByBoth]));
     if (is_faulty && lesson.rows.size() < kMaxFaultyRows)
       lesson.rows.push_back(suspects.signals[i]);
   }
@@ -70,6 +70,17 @@ Loss LossAt(const Eigen::VectorXd& weights, const std::vector<LocatorLesson>& le
   return loss;
 }
 
+// To be subtracted. It leaves alone the weights that are 0 and would go lower.
+Eigen::VectorXd NewtonStep(const Eigen::VectorXd& weights, Loss loss) {
+  for (Eigen::Index i = 0; i < weights.size(); ++i) {
+    if (weights[i] > 1e-3 || loss.slope[i] < 0) continue;
+    loss.curvature.row(i).setZero();
+    loss.curvature.col(i).setZero();
+    loss.curvature(i, i) = 1;
+  }
+  return loss.curvature.llt().solve(loss.slope);
+}
+
 }  // namespace
 
 double Weigh(const LocatorSignals& signals, const LocatorWeights& weights) {
@@ -109,7 +120,7 @@ LocatorWeights FitWeights(const std::vector<LocatorLesson>& lessons) {
   Loss loss = LossAt(weights, lessons);
   double stride = 1;
   for (int i = 0; i < kMaxSteps; ++i) {
-    const Eigen::VectorXd step = stride * loss.curvature.llt().solve(loss.slope);
+    const Eigen::VectorXd step = (stride * NewtonStep(weights, loss)).cwiseMin(weights);
     if (step.norm() < 1e-3) break;
     Loss next = LossAt(weights - step, lessons);
     if (next.value < loss.value) {

@@ -43,6 +43,7 @@ std::vector<LocatorLesson> DrawLessons(const Spectrum& spectrum,
 double WeightOfCase(size_t cases_of_its_program);
 
 // The weights under which the lessons' faults are most likely, with a normal prior around 0.
+// None is below 0.
 LocatorWeights FitWeights(const std::vector<LocatorLesson>& lessons);
 
 }  // namespace faultgrid

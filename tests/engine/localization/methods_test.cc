@@ -182,7 +182,21 @@ TEST(Auto, FittingFindsTheWeightBehindTheLessons) {
   const LocatorWeights weights =
       FitWeights({{3e4, 1, {marked, {}}, {0, 0}}, {1e4, 1, {{}, marked}, {0, 0}}});
   EXPECT_NEAR(weights[kOnTrace], std::log(3), 0.01);
-  EXPECT_EQ(weights[kOchiai], 0);
+  EXPECT_EQ(weights[kFewPasses], 0);
+  EXPECT_EQ(FitWeights({{1e4, 1, {{}, marked}, {0, 0}}})[kOnTrace], 0);
+}
+
+TEST(Auto, APassingTestNeverSpeaksForALine) {
+  Random random(4);
+  for (int round = 0; round < 30; ++round) {
+    // The first two lines differ only in one passing test.
+    std::vector<std::string> rows = RandomRows(random, 30, 12, 0.4, 0.3);
+    rows.front() = "111111111111-";
+    for (std::string& row : rows) row[1] = row[0];
+    rows.emplace_back("010000000000+");
+    const std::vector<double> scores = Locate("auto", SpectrumOf(rows)).scores;
+    EXPECT_GT(scores[0], scores[1]);
+  }
 }
 
 TEST(Methods, GiveFiniteScoresOnAnyRun) {
