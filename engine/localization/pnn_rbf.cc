@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <iterator>
-#include <numeric>
-#include <span>
 #include <utility>
 
 #include "engine/localization/rbf_network.h"
@@ -87,15 +85,6 @@ struct SymptomVector {
   }
 };
 
-double Cosine(std::span<const double> left, std::span<const double> right) {
-  const auto dot = [](std::span<const double> one, std::span<const double> other) {
-    return std::inner_product(one.begin(), one.end(), other.begin(), 0.0);
-  };
-  const double lengths = std::sqrt(dot(left, left) * dot(right, right));
-  // With no support either way, coverage is compared as it is.
-  return lengths > 0 ? dot(left, right) / lengths : 1;
-}
-
 }  // namespace
 
 Supports EstimateSupports(const Spectrum& spectrum, const std::vector<FailureGroup>& triggers,
@@ -146,27 +135,20 @@ Diagnosis LocateByPnnRbf(const Spectrum& spectrum, const std::vector<FailureGrou
   const size_t locations = spectrum.locations().size();
   if (triggers.empty() || spectrum.CoveredFailures().empty()) return ReadSideBySide({}, locations);
   const std::vector<NetworkSample> samples = SampleForNetworks(spectrum);
-  Matrix cosines = CoverageCosines(samples);
+  const Matrix cosines = CoverageCosines(samples);
   const Supports supports = EstimateSupports(spectrum, triggers, samples, cosines);
 
-  // An input is the outer product of coverage and supports, and the cosine of two such products is
-  // the product of their factors' cosines. So the products are never formed.
-  std::vector<double> to_ideal(samples.size());
-  for (size_t i = 0; i < samples.size(); ++i) {
-    to_ideal[i] = Cosine(supports.of_samples[i], supports.ideal);
-    for (size_t j = 0; j < i; ++j) {
-      cosines[j][i] = cosines[i][j] *= Cosine(supports.of_samples[i], supports.of_samples[j]);
-    }
-  }
+  // A fault's input is coverage times support. The network's distance sees only directions, so the
+  // support is carried by the target. Left in the input, its sign would put a passing test far from
+  // the very lines that it runs, and clear none of them.
   const RbfNetwork network(samples, cosines);
-
   std::vector<SuspectedFault> faults;
-  for (const FailureGroup& group : triggers) {
+  for (size_t fault = 0; fault < triggers.size(); ++fault) {
     std::vector<double> targets(samples.size());
-    std::ranges::transform(samples, targets.begin(), [&](const NetworkSample& sample) {
-      return sample.failure && Holds(group, *sample.failure) ? 1 : 0;
-    });
-    faults.push_back({group, network.ScoreLocations(targets, to_ideal, locations)});
+    for (size_t i = 0; i < samples.size(); ++i)
+      targets[i] = (1 + supports.of_samples[i][fault]) / 2;
+    const double ideal = (1 + supports.ideal[fault]) / 2;
+    faults.push_back({triggers[fault], network.ScoreLocations(targets, ideal, locations)});
   }
   return ReadSideBySide(std::move(faults), locations);
 }

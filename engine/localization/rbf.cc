@@ -45,7 +45,6 @@ Diagnosis LocateByRbf(const Spectrum& spectrum, const std::vector<FailureGroup>&
   if (open.empty()) return ReadSideBySide({}, locations);
   const std::vector<NetworkSample> samples = SampleForNetworks(spectrum);
   const RbfNetwork network(samples, CoverageCosines(samples));
-  const std::vector<double> unscaled(samples.size(), 1);
 
   std::vector<FailureGroup> unfixed = triggers;
   std::vector<SuspectedFault> faults;
@@ -55,7 +54,7 @@ Diagnosis LocateByRbf(const Spectrum& spectrum, const std::vector<FailureGroup>&
       return sample.failure && Holds(open, *sample.failure) ? 1 : 0;
     });
     SuspectedFault& fault = faults.emplace_back();
-    fault.scores = network.ScoreLocations(targets, unscaled, locations);
+    fault.scores = network.ScoreLocations(targets, /*strength=*/1, locations);
     fault.failures = FailuresOfBest(spectrum, fault.scores, open);
     if (!triggers.empty()) fault.failures = TakeClosest(unfixed, fault.failures);
     // A test with two faults fails until both are fixed.

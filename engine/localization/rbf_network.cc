@@ -69,8 +69,7 @@ RbfNetwork::RbfNetwork(const std::vector<NetworkSample>& samples, const Matrix& 
 
 RbfNetwork::~RbfNetwork() = default;
 
-std::vector<double> RbfNetwork::ScoreLocations(std::span<const double> targets,
-                                               std::span<const double> factors,
+std::vector<double> RbfNetwork::ScoreLocations(std::span<const double> targets, double strength,
                                                size_t locations) const {
   Eigen::VectorXd weighted(samples_.size());
   for (size_t i = 0; i < samples_.size(); ++i) {
@@ -83,7 +82,7 @@ std::vector<double> RbfNetwork::ScoreLocations(std::span<const double> targets,
   std::vector<double> scores(locations);
   for (size_t i = 0; i < centres_.size(); ++i) {
     const NetworkSample& centre = samples_[centres_[i]];
-    const double gain = weights[i] * std::expm1(sharpness_ * factors[centres_[i]] / centre.length);
+    const double gain = weights[i] * std::expm1(sharpness_ * strength / centre.length);
     centre.locations.ForEach([&](uint32_t location) { scores[location] += gain; });
   }
   return scores;

@@ -19,10 +19,10 @@ class RbfNetwork {
   ~RbfNetwork();
 
   // Fits one output to a target per sample, by least squares, and returns it for each location's
-  // virtual test, which covers that location alone. `factors` scales each sample's cosine to the
-  // virtual tests. What all locations' outputs share, a term and a factor, is left out.
-  std::vector<double> ScoreLocations(std::span<const double> targets,
-                                     std::span<const double> factors, size_t locations) const;
+  // virtual test, which covers that location alone. It does so with a `strength` above 0, which
+  // scales its cosines. What all locations' outputs share, a term and a factor, is left out.
+  std::vector<double> ScoreLocations(std::span<const double> targets, double strength,
+                                     size_t locations) const;
 
  private:
   struct LeastSquares;

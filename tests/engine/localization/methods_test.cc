@@ -34,10 +34,10 @@ size_t Best(const std::vector<double>& scores) {
   return std::ranges::max_element(scores) - scores.begin();
 }
 
-// The faults are at the indexes 1 and 4. Every failure, and one passing test, runs index 7.
+// The faults are at the indexes 1 and 4. Every failure, and two passing tests, run index 7.
 Spectrum TwoFaults() {
   return SpectrumOf({"11100001-overflow", "11000001-overflow", "11010001-overflow", "10001101-null",
-                     "10001011-null", "10110000+", "10000110+", "10100101+", "10010010+"});
+                     "10001011-null", "10110000+", "10000110+", "10100101+", "10010011+"});
 }
 
 TEST(Formulas, MatchACaseWorkedByHand) {
@@ -130,8 +130,7 @@ TEST(RbfNetwork, MatchesACaseWorkedByHand) {
   // Two centres at distance 1, so sigma is 1, and the weights solve [1 a; a 1] w = [1 0].
   const std::vector<NetworkSample> samples = SampleForNetworks(SpectrumOf({"10-", "01+"}));
   const std::vector<double> scores =
-      RbfNetwork(samples, CoverageCosines(samples))
-          .ScoreLocations(std::vector{1.0, 0.0}, std::vector{1.0, 1.0}, 2);
+      RbfNetwork(samples, CoverageCosines(samples)).ScoreLocations(std::vector{1.0, 0.0}, 1, 2);
   const double a = std::exp(-0.5);
   const double gain = std::expm1(0.5) / (1 - a * a);
   EXPECT_THAT(scores, Pointwise(DoubleNear(1e-6), {gain, -a * gain}));
