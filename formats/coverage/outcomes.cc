@@ -151,6 +151,9 @@ std::string SymptomOfOutput(absl::string_view headline, absl::string_view output
   if (const size_t start = output.find(kFailure); start != output.npos) {
     gist = output.substr(start + kFailure.size());
     gist = gist.substr(0, std::min(gist.find("\n["), gist.rfind('\n', gist.find(kFailure))));
+  } else if (const size_t at = std::min(output.find("FAIL:"), output.find("ERROR:"));
+             at != output.npos) {
+    gist = output.substr(at, output.find('\n', at) - at);
   } else if (absl::StartsWith(gist, "[") || gist == headline) {
     gist = "";
   }

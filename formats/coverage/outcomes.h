@@ -24,7 +24,7 @@ struct TestOutcome {
 };
 
 // A symptom made of all that a test has printed. Its first line is `headline`, which may be empty,
-// and the start of what GoogleTest says of the failure or else the output's last line.
+// and what GoogleTest says first, else the first FAIL: or ERROR:, else the output's last line.
 std::string SymptomOfOutput(absl::string_view headline, absl::string_view output);
 
 // Gives each test its last outcome and its coverage, though tools spell a test's name in different

@@ -101,6 +101,31 @@ std::vector<FailureGroup> GroupFailures(const Spectrum& spectrum,
   return groups;
 }
 
+// One fault that is reached in several ways looks like several. So a fault joins a larger one whose
+// best location all its failures run, if most tests that run that location fail.
+std::vector<FailureGroup> JoinExplained(const Spectrum& spectrum,
+                                        const std::vector<SuspectedFault>& faults) {
+  std::vector<FailureGroup> groups;
+  std::vector<uint32_t> causes;
+  for (const SuspectedFault& fault : faults) {
+    const auto explains = [&](uint32_t block) {
+      const auto runs = [&](uint32_t one) { return spectrum.BlocksOfFailure(one).Has(block); };
+      return spectrum.blocks()[block].failed > spectrum.blocks()[block].passed &&
+             std::ranges::all_of(fault.failures, runs);
+    };
+    const size_t joined = std::ranges::find_if(causes, explains) - causes.begin();
+    if (joined == groups.size()) {
+      groups.emplace_back();
+      causes.push_back(
+          spectrum.BlockOf(std::ranges::max_element(fault.scores) - fault.scores.begin()));
+    }
+    groups[joined].insert(groups[joined].end(), fault.failures.begin(), fault.failures.end());
+    std::ranges::sort(groups[joined]);
+  }
+  KeepLargestGroups(groups);
+  return groups;
+}
+
 // If all tests run the same code, the signals that are left would only feign an order.
 Diagnosis OneTie(const Spectrum& spectrum, const std::vector<FailureGroup>& triggers) {
   std::vector<double> chances;
@@ -145,18 +170,25 @@ Diagnosis LocateByWitnesses(const Spectrum& spectrum, const std::vector<FailureG
   Diagnosis diagnosis{.scores = std::vector<double>(locations), .adds_up = true};
   for (size_t i = 0; i < witnesses.size(); ++i) add_vote(i, diagnosis.scores);
 
-  const std::vector<FailureGroup> groups =
-      triggers.empty() ? GroupFailures(spectrum, witnesses, FormParties(witnesses, roots))
-                       : triggers;
-  for (const FailureGroup& group : groups) {
-    SuspectedFault fault = {group, std::vector<double>(locations)};
-    double votes = 0;
-    for (size_t i = 0; i < witnesses.size(); ++i) {
-      if (Holds(group, witnesses[i].failure)) votes += add_vote(i, fault.scores);
+  const auto faults_of = [&](const std::vector<FailureGroup>& groups) {
+    std::vector<SuspectedFault> faults;
+    for (const FailureGroup& group : groups) {
+      SuspectedFault fault = {group, std::vector<double>(locations)};
+      double votes = 0;
+      for (size_t i = 0; i < witnesses.size(); ++i) {
+        if (Holds(group, witnesses[i].failure)) votes += add_vote(i, fault.scores);
+      }
+      for (double& score : fault.scores) score = votes > 0 ? score / votes : 0;
+      faults.push_back(std::move(fault));
     }
-    for (double& score : fault.scores) score = votes > 0 ? score / votes : 0;
-    diagnosis.faults.push_back(std::move(fault));
+    return faults;
+  };
+  std::vector<FailureGroup> groups = triggers;
+  if (groups.empty()) {
+    groups = GroupFailures(spectrum, witnesses, FormParties(witnesses, roots));
+    groups = JoinExplained(spectrum, faults_of(groups));
   }
+  diagnosis.faults = faults_of(groups);
   return diagnosis;
 }
 
