@@ -1,6 +1,7 @@
 """Time locate beside the flitsr package."""
 
 import argparse
+import re
 import sys
 import tarfile
 import tempfile
@@ -10,7 +11,7 @@ from bench.common import faultgrid, machine, markdown
 from bench.common.errors import BenchError
 
 # Our method, and the form of FLITSR that it is set against.
-MATCHES = [("flitsr", "plain"), ("flitsr-multi", "multi"), ("auto", "plain"), ("auto", "multi")]
+MATCHES = [("flitsr", "flitsr"), ("flitsr-multi", "multi"), ("auto", "flitsr"), ("auto", "multi")]
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -32,16 +33,31 @@ def unpack_sample(archives: list[Path], every: int, target: Path) -> list[Path]:
     return sorted(path.parent for path in target.rglob("matrix.txt"))
 
 
+def give_packages(case: Path) -> None:
+    """flitsr refuses a location without Java's `package$`, so C files get one, for both tools."""
+    for path in (case / "spectra.csv", case / "faults.csv"):
+        path.write_text(re.sub(r"(\w+\.c#)", r"c$\1", path.read_text()))
+
+
+def time_peer(form: str, cases: list[Path]) -> tuple[float, float]:
+    """flitsr takes one case at a time. Returns its cost with one start only, and with all."""
+    flitsr = Path(sys.executable).with_name("flitsr")
+    start = min(faultgrid.measure_peer([[flitsr, "--help"]]).cpu_seconds for _ in range(3))
+    cost = faultgrid.measure_peer([[flitsr, case, f"--{form}", "-o", case / form] for case in cases])
+    for case in cases:
+        if "Faulty grouping" not in (case / form).read_text():
+            raise BenchError(f"flitsr gave no ranking for {case.name}")
+    return cost.cpu_seconds - (len(cases) - 1) * start, cost.cpu_seconds
+
+
 def run(options: argparse.Namespace) -> str:
     with tempfile.TemporaryDirectory() as name:
         cases = unpack_sample(sorted(options.folder.glob("*.tar.*")), options.every, Path(name))
         if not cases:
             raise BenchError(f"{options.folder} has no archive of cases")
-        peer = [sys.executable, Path(__file__).with_name("flitsr_peer.py")]
-        theirs = {
-            form: faultgrid.measure_peer([[*peer, form, *cases]]).cpu_seconds
-            for form in ("plain", "multi")
-        }
+        for case in cases:
+            give_packages(case)
+        theirs = {form: time_peer(form, cases) for form in ("flitsr", "multi")}
         rows = []
         for method, form in MATCHES:
             study = ["study", "locate", name, "--method", method, "--built-in", "--threads", "1"]
@@ -50,9 +66,11 @@ def run(options: argparse.Namespace) -> str:
                 faultgrid.measure(options.faultgrid, study, 1)[1].cpu_seconds,
                 faultgrid.measure_all(options.faultgrid, singly, 1)[1].cpu_seconds,
             ]
-            figures = [theirs[form], *(x for cpu in ours for x in (cpu, theirs[form] / cpu))]
+            pairs = zip(theirs[form], ours, strict=True)
+            figures = [x for peer, cpu in pairs for x in (peer, cpu, peer / cpu)]
             rows.append([method, form, *map(markdown.figure, figures)])
-    header = ["Ours", "Its form", "flitsr", "One study", "Ratio", "A command a case", "Ratio"]
+    header = ["Ours", "Its form", "At once: flitsr", "ours", "ratio"]
+    header += ["A command a case: flitsr", "ours", "ratio"]
     return markdown.section(
         f"CPU seconds on {len(cases)} cases, reading included",
         markdown.table(header, rows),

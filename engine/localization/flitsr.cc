@@ -55,10 +55,16 @@ class Search {
   // The next basis, in the order in which to read it. Empty when no failure is left to explain.
   Basis NextBasis() {
     BitSet open(spectrum_.failures().size());
-    for (const uint32_t index : unranked_) open.AddAll(candidates_[index].failures);
+    std::vector<Bound> bounds;
+    bounds.reserve(unranked_.size());
+    for (const uint32_t index : unranked_) {
+      open.AddAll(candidates_[index].failures);
+      const Spectrum::Block& block = spectrum_.blocks()[candidates_[index].block];
+      bounds.push_back({static_cast<float>(block.failed), static_cast<float>(block.passed)});
+    }
     std::vector<std::pair<uint32_t, BitSet>> picks;
     while (!open.IsEmpty()) {
-      auto& [pick, removed] = picks.emplace_back(MostSuspicious(open), open);
+      auto& [pick, removed] = picks.emplace_back(MostSuspicious(open, bounds), open);
       removed.KeepShared(candidates_[pick].failures);
       open.RemoveAll(removed);
     }
@@ -77,20 +83,29 @@ class Search {
   }
 
  private:
+  // What is known of an unranked candidate within a round.
+  struct Bound {
+    // No more of its failures are open.
+    float failed = 0;
+    float passed = 0;
+  };
+
   // By Ochiai on the open failures. Ties go by the first ranking.
-  uint32_t MostSuspicious(const BitSet& open) const {
+  uint32_t MostSuspicious(const BitSet& open, std::vector<Bound>& bounds) const {
     const auto all_failed = static_cast<double>(open.Count());
     double best_score = 0;
+    // Ochiai beats the best where failed^2 > bar (failed + passed); less a margin for rounding.
+    double bar = 0;
     uint32_t best = 0;
-    for (const uint32_t index : unranked_) {
-      const Spectrum::Block& block = spectrum_.blocks()[candidates_[index].block];
-      const auto score_with = [&](double failed) {
-        return Ochiai({failed, static_cast<double>(block.passed), all_failed});
-      };
-      // No later candidate can beat what this one would score with all its failures open.
-      if (score_with(block.failed) < best_score * (1 - 1e-9)) break;
-      const double score = score_with(candidates_[index].failures.CountShared(open));
-      if (score > best_score) std::tie(best_score, best) = std::pair(score, index);
+    for (size_t i = 0; i < bounds.size(); ++i) {
+      const double most = std::min<double>(bounds[i].failed, all_failed);
+      if (most * most <= bar * (most + bounds[i].passed)) continue;
+      bounds[i].failed = candidates_[unranked_[i]].failures.CountShared(open);
+      const double score = Ochiai({bounds[i].failed, bounds[i].passed, all_failed});
+      if (score <= best_score) continue;
+      best_score = score;
+      bar = score * score * all_failed * (1 - 1e-9);
+      best = unranked_[i];
     }
     return best;
   }
