@@ -24,7 +24,7 @@ faultgrid_layer(engine USES base
   PRIVATE Eigen3::Eigen PkgConfig::Highway Boost::boost XGBoost::XGBoost)
 faultgrid_layer(formats USES base engine
   PRIVATE Boost::boost ${CSV_LIBRARY} FastFloat::fast_float nlohmann_json::nlohmann_json
-          pugixml::pugixml SQLite::SQLite3)
+          pugixml::pugixml simdjson::simdjson SQLite::SQLite3)
 faultgrid_layer(sources USES base system engine formats
   PRIVATE absl::cleanup CURL::libcurl LibArchive::LibArchive nlohmann_json::nlohmann_json)
 faultgrid_embed(faultgrid_sources DefectTablesManifest sources/defect_tables.tsv)

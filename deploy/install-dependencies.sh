@@ -11,7 +11,7 @@ packages=(
   libcsv-dev libfast-float-dev nlohmann-json3-dev
   libcpp-httplib-dev libcurl4-openssl-dev
   libcli11-dev
-  libarchive-dev libpugixml-dev libsqlite3-dev
+  libarchive-dev libpugixml-dev libsimdjson-dev libsqlite3-dev
   libgmock-dev libgtest-dev python3-pytest python3-pytest-cov lcov
   "$@"
 )

@@ -11,9 +11,8 @@
 namespace faultgrid {
 
 // Reads the output of `gcov --json-format` for one test: a document, or one on each line. Returns
-// for each document its `data_file`, and the lines that it ran.
+// for each document the lines that it ran.
 struct GcovObject {
-  std::string data_file;
   std::vector<uint32_t> covered;
 };
 absl::StatusOr<std::vector<GcovObject>> ReadGcovJson(absl::string_view text,

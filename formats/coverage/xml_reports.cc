@@ -50,6 +50,11 @@ TestOutcome OutcomeOf(pugi::xml_node test) {
     outcome.symptom = SymptomOf(problem, test);
   } else if (test.child("skipped") || status == "notrun" || status == "disabled") {
     outcome.verdict = Verdict::kSkipped;
+    // CTest's report has these as skipped, though CTest counts them as failed.
+    const absl::string_view reason = test.child("skipped").attribute("message").value();
+    if (reason == "Unable to find executable" || reason == "Required Files Missing") {
+      outcome = {outcome.suite, outcome.name, Verdict::kFailed, std::string(reason)};
+    }
   }
   return outcome;
 }

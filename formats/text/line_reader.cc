@@ -66,6 +66,7 @@ bool LineReader::Next() {
     }
     if (!status_.ok() || !Fill()) break;
   }
+  ends_within_line_ = end == absl::string_view::npos;
   line_ = chunk_.substr(0, end);
   chunk_.remove_prefix(std::min(line_.size() + 1, chunk_.size()));
   if (!joined_.empty()) line_ = joined_.append(line_.begin(), line_.end());

@@ -33,6 +33,8 @@ class LineReader {
 
   // Without the spaces around it. Valid until the next line is read.
   absl::string_view line() const { return line_; }
+  // Whether the last line has been read, and has no line break.
+  bool ends_within_line() const { return ends_within_line_; }
   // From 1.
   size_t number() const { return number_; }
   const std::string& file_name() const { return file_name_; }
@@ -52,6 +54,7 @@ class LineReader {
   std::string joined_;
   absl::string_view line_;
   size_t number_ = 0;
+  bool ends_within_line_ = false;
 };
 
 }  // namespace faultgrid

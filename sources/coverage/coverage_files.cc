@@ -127,7 +127,14 @@ absl::Status Read(const InputFile& input, Recording& recording) {
     return input.is_found && may_be_other && file.Head().size() > 100 ? file.status()
                                                                       : UnknownFormat(file);
   }
-  if (format == Format::kTcm) return SetWhole(ReadTcm(file), input.path, recording);
+  if (format == Format::kTcm) {
+    RETURN_IF_ERROR(SetWhole(ReadTcm(file), input.path, recording));
+    if (!file.ends_within_line()) return absl::OkStatus();
+    recording.notes.push_back(
+        absl::StrCat(file.file_name(), ":", file.number(),
+                     ": the last row has no line break, so it may be cut off."));
+    return absl::OkStatus();
+  }
   if (format == Format::kLcov) return ReadLcov(file, input.origin, recording.coverage);
 
   ASSIGN_OR_RETURN(std::string bytes, file.ReadAll());

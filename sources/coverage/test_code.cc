@@ -59,17 +59,17 @@ Path CommonFolder(const std::vector<Path>& files) {
   return common.value_or("");
 }
 
-// `Suite` for `pkg.Suite#test` and `pkg.Suite$Nested.test`, and some words that are no class.
-absl::flat_hash_set<std::string> WordsOfTestNames(const TestRun& run) {
-  absl::flat_hash_set<std::string> words;
+// `Suite` for `pkg.Suite#test` and `pkg.Suite$Nested.test`.
+absl::flat_hash_set<std::string> ClassesOfTests(const TestRun& run) {
+  absl::flat_hash_set<std::string> classes;
   for (const RecordedTest& test : run.tests) {
-    const absl::string_view name =
-        absl::string_view(test.name).substr(0, test.name.find_first_of("([ "));
-    for (const absl::string_view word : absl::StrSplit(name, absl::ByAnyChar(".#$:"))) {
-      words.emplace(word);
-    }
+    absl::string_view name = test.name;
+    name = name.substr(0, name.find_first_of("([ "));
+    const size_t end = name.find_first_of("$#:");
+    name = name.substr(0, end != absl::string_view::npos ? end : name.rfind('.'));
+    classes.emplace(name.substr(name.rfind('.') + 1));
   }
-  return words;
+  return classes;
 }
 
 std::map<std::string, Kind> KindsOfFiles(const TestRun& run, const SourceTree& sources) {
@@ -87,15 +87,16 @@ std::map<std::string, Kind> KindsOfFiles(const TestRun& run, const SourceTree& s
     }
   }
   const Path common = CommonFolder(outside);
-  const absl::flat_hash_set<std::string> test_words = WordsOfTestNames(run);
+  const absl::flat_hash_set<std::string> test_classes = ClassesOfTests(run);
   for (auto& [file, kind] : kinds) {
     if (kind == Kind::kLibrary || file.empty()) continue;
     Path path = path_of(file);
     if (path.is_absolute()) path = path.lexically_relative(common);
     // A Java program may well have a class ChiSquareTest, or a package `test`.
-    const bool is_test = path.extension() == ".java" ? test_words.contains(path.stem().string()) ||
-                                                           absl::StrContains(file, "src/test/")
-                                                     : HasTestName(path);
+    const bool is_test =
+        path.extension() == ".java"
+            ? test_classes.contains(path.stem().string()) || absl::StrContains(file, "src/test/")
+            : HasTestName(path);
     if (is_test) kind = Kind::kTest;
   }
   return kinds;

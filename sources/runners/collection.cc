@@ -35,7 +35,7 @@ absl::StatusOr<Recording> Run(const TestCommand& command, const fs::path& root,
   if (constexpr std::array kJava = {"mvn", "mvnw", "gradle", "gradlew", "ant", "java"};
       std::ranges::find(kJava, name) != kJava.end()) {
     return absl::InvalidArgumentError(
-        "locate does not run Java tests; record them with GZoltar, as docs/locate.md shows, and "
+        "locate does not run Java tests; record them with GZoltar, as docs/coverage.md shows, and "
         "give its folder");
   }
   if (name == "ctest") return RunCtest(command, scratch);

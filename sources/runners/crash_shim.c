@@ -7,6 +7,7 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <link.h>
+#include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -100,6 +101,15 @@ static void DumpAndDie(int number, siginfo_t* cause, void* context) {
   raise(number);
 }
 
+static void StartTimer(void) {
+  const char* limit = getenv("FAULTGRID_TEST_MILLISECONDS");
+  const long milliseconds = limit == NULL ? 0 : atol(limit);
+  const struct itimerspec when = {.it_value = {milliseconds / 1000, milliseconds % 1000 * 1000000}};
+  struct sigevent event = {.sigev_notify = SIGEV_SIGNAL, .sigev_signo = SIGXCPU};
+  timer_t timer;
+  if (timer_create(CLOCK_MONOTONIC, &event, &timer) == 0) timer_settime(timer, 0, &when, NULL);
+}
+
 __attribute__((constructor)) static void Install(void) {
   // After a stack overflow, the handler needs a stack of its own.
   static char memory[1 << 18];
@@ -115,10 +125,6 @@ __attribute__((constructor)) static void Install(void) {
     if (present.sa_handler == SIG_DFL) sigaction(numbers[i], &action, NULL);
   }
 
-  const char* limit = getenv("FAULTGRID_TEST_MILLISECONDS");
-  const long milliseconds = limit == NULL ? 0 : atol(limit);
-  const struct itimerspec when = {.it_value = {milliseconds / 1000, milliseconds % 1000 * 1000000}};
-  struct sigevent event = {.sigev_notify = SIGEV_SIGNAL, .sigev_signo = SIGXCPU};
-  timer_t timer;
-  if (timer_create(CLOCK_MONOTONIC, &event, &timer) == 0) timer_settime(timer, 0, &when, NULL);
+  StartTimer();
+  pthread_atfork(NULL, NULL, StartTimer);
 }

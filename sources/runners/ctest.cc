@@ -104,6 +104,9 @@ absl::StatusOr<Recording> RunCtest(const TestCommand& command, const fs::path& s
                    .folder = scratch,
                    .output = scratch / "output"};
   ASSIGN_OR_RETURN(const fs::path build, TakeBuildFolder(call.arguments));
+  const std::string custom = Literal((build / "CTestCustom.cmake").string());
+  RETURN_IF_ERROR(
+      WriteScratchFile(scratch / "CTestCustom.cmake", "include(" + custom + " OPTIONAL)\n"));
   std::string script = absl::StrCat("subdirs(", Literal(build.string()), ")\n");
   RETURN_IF_ERROR(WriteScratchFile(scratch / "CTestTestfile.cmake", script));
   ASSIGN_OR_RETURN(const std::vector<ListedTest> tests, ListTests(call, command.time_limit));
@@ -118,8 +121,7 @@ absl::StatusOr<Recording> RunCtest(const TestCommand& command, const fs::path& s
 
   Recording recording;
   ASSIGN_OR_RETURN(recording.outcomes, ReadJunit(*xml, "ctest's report"));
-  if (std::ranges::count(recording.outcomes, Verdict::kSkipped, &TestOutcome::verdict) ==
-      std::ssize(recording.outcomes)) {
+  if (!absl::StrContains(*xml, "status=\"run\"") && !absl::StrContains(*xml, "status=\"fail\"")) {
     return RunnerError("ctest ran no test; build them first", call.output);
   }
   absl::flat_hash_map<absl::string_view, size_t> numbers;

@@ -58,6 +58,9 @@ class Recorder:
         recorder.start()
         return recorder
 
+    def exit_after(self, seconds: float) -> None:
+        faulthandler.dump_traceback_later(seconds + GRACE_SECONDS, exit=True, file=self.errors)
+
     def on_alarm(self, *_: object) -> None:
         pytest.fail("The test ran past its time limit.")
 
@@ -68,7 +71,7 @@ class Recorder:
 
     @pytest.hookimpl(hookwrapper=True)
     def pytest_make_collect_report(self) -> Wrapper:
-        faulthandler.dump_traceback_later(max(self.seconds, 60), exit=True, file=self.errors)
+        self.exit_after(max(self.seconds, 60))
         yield
         faulthandler.cancel_dump_traceback_later()
 
@@ -84,8 +87,9 @@ class Recorder:
         self.tell("start", test=item.nodeid)
         os.environ[IN_TEST] = "1"
         signal.signal(signal.SIGALRM, self.on_alarm)
-        signal.setitimer(signal.ITIMER_REAL, self.seconds)
-        faulthandler.dump_traceback_later(self.seconds + GRACE_SECONDS, exit=True, file=self.errors)
+        # The alarm repeats, for a teardown that hangs as well.
+        signal.setitimer(signal.ITIMER_REAL, self.seconds, self.seconds)
+        self.exit_after(2 * self.seconds)
         yield
         faulthandler.cancel_dump_traceback_later()
         signal.setitimer(signal.ITIMER_REAL, 0)
@@ -105,6 +109,17 @@ class Recorder:
             self.symptom = describe(call.excinfo.value) if call.excinfo else str(report.longrepr)
 
     @pytest.hookimpl(trylast=True)
+    def pytest_exception_interact(self) -> None:
+        # pytest has just cancelled the watchdog.
+        if IN_TEST in os.environ:
+            self.exit_after(self.seconds)
+
+    @pytest.hookimpl(trylast=True)
+    def pytest_unconfigure(self) -> None:
+        # Python would wait for any thread that a failed test has left.
+        self.exit_after(0)
+
+    @pytest.hookimpl(trylast=True)
     def pytest_sessionfinish(self, exitstatus: int) -> None:
         self.coverage.stop()
         self.coverage.save()
@@ -113,7 +128,9 @@ class Recorder:
 
 def describe(error: BaseException) -> str:
     """A line with the message, then the frames as Python prints them."""
-    message = "".join(traceback.format_exception_only(type(error), error)).splitlines()[0]
+    # A SyntaxError starts with its place, indented.
+    lines = "".join(traceback.format_exception_only(type(error), error)).splitlines()
+    message = next(line for line in lines if not line.startswith(" "))
     frames = traceback.walk_tb(error.__traceback__)
     return "\n".join([message, *(f'File "{f.f_code.co_filename}", line {n}' for f, n in frames)])
 

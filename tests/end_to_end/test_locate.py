@@ -111,6 +111,12 @@ def test_test_code_and_excluded_files_are_left_out(faultgrid, tmp_path):
     assert files("--exclude", "vendor", "--include-tests") == {"src/a.c", "tests/a.c", "src/a_test.c"}
 
 
+def test_only_the_outer_class_of_a_java_test_is_test_code(faultgrid, tmp_path):
+    run = write_run(tmp_path / "run", ["11-"], ["shop$Basket#f():1", "shop$ShopTest#a():1"])
+    (run / "tests.csv").write_text("shop.ShopTest$Basket#a,FAIL,1,")
+    assert [row["file"] for row in faultgrid.rows("locate", run)] == ["shop/Basket.java"]
+
+
 def write_benchmark(folder, seed):
     """Three programs, in which a test fails if it runs a faulty line."""
     draw = random.Random(seed)

@@ -142,6 +142,21 @@ def test_a_python_test_that_hangs_or_crashes_does_not_end_the_run(faultgrid, pyt
     assert hang["ranking"][0]["line"] in (14, 15)
 
 
+def test_a_hanging_teardown_and_a_leftover_thread_do_not_stall_the_run(faultgrid, python_project):
+    (python_project / "test_stuck.py").write_text(
+        "import pytest, threading\n"
+        "@pytest.fixture\n"
+        "def thread():\n"
+        "    thread = threading.Thread(target=threading.Event().wait)\n"
+        "    thread.start()\n"
+        "    yield thread\n"
+        "    thread.join()\n"
+        "def test_stuck(thread): thread.join()\n"
+    )
+    answer = located(faultgrid, python_project, "--timeout", "500ms", "--", *PYTEST)
+    assert (answer["passed"], answer["failed"]) == (5, 4)
+
+
 def test_what_is_missing_is_named(faultgrid, python_project):
     def error(*command):
         return faultgrid("locate", "--", *command, status=2, cwd=python_project).stderr
@@ -190,8 +205,19 @@ def test_ctest_gives_the_shops_three_faults_and_leaves_the_tree_alone(faultgrid,
     assert sorted(len(fault["failures"]) for fault in answer["faults"]) == [3, 4, 4]
     for fault in answer["faults"]:
         assert SHOP_FAULTS & {row["location"] for row in fault["ranking"][:3]}
+    assert best_lines(answer)["shop.c:56"] == 3
     assert answer["unexplained"] == []
     assert snapshot(shop) == before
+
+
+def test_ctest_fails_a_missing_program_and_heeds_its_custom_file(faultgrid, shop, tmp_path):
+    (tmp_path / "CTestTestfile.cmake").write_text(
+        f'add_test(good "{shop}/build/shop_test" 3 - 20 home 790)\n'
+        "add_test(missing ./not-built)\nadd_test(ignored /bin/false)\n"
+    )
+    (tmp_path / "CTestCustom.cmake").write_text("set(CTEST_CUSTOM_TESTS_IGNORE ignored)\n")
+    answer = located(faultgrid, tmp_path, "--source", shop, "--", "ctest")
+    assert (answer["passed"], answer["failed"], answer["unexplained"]) == (1, 1, ["missing"])
 
 
 def test_a_build_without_coverage_names_the_flag(faultgrid, tmp_path):

@@ -8,6 +8,7 @@
 #include "engine/localization/pnn_rbf.h"
 #include "engine/localization/ranking.h"
 #include "engine/localization/rbf_network.h"
+#include "engine/localization/version.h"
 #include "engine/statistics/ranks.h"
 #include "tests/engine/localization/runs.h"
 
@@ -214,6 +215,20 @@ TEST(Methods, GiveFiniteScoresOnAnyRun) {
       for (const SuspectedFault& fault : diagnosis.faults) EXPECT_FALSE(fault.failures.empty());
     }
   }
+}
+
+// If this fails on purpose, raise kLocalizationVersion and record the sums again.
+TEST(Methods, GiveTheRecordedOutputsOfTheirVersion) {
+  ASSERT_STREQ(kLocalizationVersion, "2");
+  Random random(5);
+  const Spectrum spectrum = SpectrumOf(RandomRows(random, 60, 40, 0.3, 0.3));
+  std::vector<double> sums;
+  for (const LocatorMethod& method : LocatorMethods()) {
+    const Diagnosis diagnosis = method.locate(spectrum, {});
+    double& sum = sums.emplace_back(diagnosis.faults.size());
+    for (size_t i = 0; i < diagnosis.scores.size(); ++i) sum += diagnosis.scores[i] * (i + 1);
+  }
+  EXPECT_THAT(sums, Pointwise(DoubleNear(1e-2), std::vector<double>{0}));
 }
 
 TEST(Measures, MatchACaseWorkedByHand) {
