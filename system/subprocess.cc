@@ -98,7 +98,9 @@ absl::StatusOr<ProgramEnd> RunProgram(const ProgramCall& call) {
   const absl::Time deadline = absl::Now() + call.time_limit;
   while (!HasEnded(child) && !Interrupted() && !end.stopped) {
     pollfd ended = {.fd = watch.number(), .events = POLLIN};
-    if (poll(&ended, 1, kPollMillis) == 0) end.stopped = absl::Now() > deadline;
+    if (poll(&ended, 1, kPollMillis) == 0) {
+      end.stopped = absl::Now() > deadline && !(call.limited_until && Exists(*call.limited_until));
+    }
   }
   kill(-child, SIGKILL);
   int status = 0;

@@ -22,6 +22,8 @@ struct ProgramCall {
   std::filesystem::path output;
   std::optional<std::filesystem::path> errors;
   absl::Duration time_limit = absl::InfiniteDuration();
+  // The limit holds only until this file exists.
+  std::optional<std::filesystem::path> limited_until;
 };
 
 struct ProgramEnd {

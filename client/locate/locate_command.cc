@@ -20,6 +20,7 @@
 #include "sources/coverage/coverage_files.h"
 #include "system/files.h"
 #include "system/interrupt.h"
+#include "system/subprocess.h"
 
 namespace faultgrid {
 namespace {
@@ -32,6 +33,10 @@ absl::Status CheckUsage(const LocateCommand& command, const LocatorMethod& metho
   if (command.triggers && !method.takes_triggers) {
     return absl::InvalidArgumentError(absl::StrCat(
         method.name, " has no use for --triggers; auto, pnn-rbf, rbf and parallel take them"));
+  }
+  if (!command.paths.empty() && !Exists(command.paths[0]) && FindProgram(command.paths[0])) {
+    return absl::NotFoundError(absl::StrCat("there is no file ", Quoted(command.paths[0].string()),
+                                            "; to run it as a command, put `--` before it"));
   }
   const std::optional<std::filesystem::path>& root = command.job.output.source_root;
   if (root && !std::filesystem::is_directory(*root)) {
@@ -101,11 +106,16 @@ absl::Status AddTriggers(const std::filesystem::path& path, const MergedRun& run
                          v1::LocateSpec& spec) {
   ASSIGN_OR_RETURN(const std::string bytes, ReadFile(path));
   ASSIGN_OR_RETURN(const std::vector<FaultList> lists, ReadTriggers(bytes, path.string(), run));
+  BitSet unnamed = BitSet::Full(run.failures.size());
   for (const FaultList& list : lists) {
+    for (const uint32_t failure : list.items) unnamed.Remove(failure);
     v1::KnownFault& fault = *spec.add_triggers();
     fault.set_name(list.fault);
     fault.mutable_failures()->Add(list.items.begin(), list.items.end());
   }
+  std::vector<std::string> names;
+  unnamed.ForEach([&](uint32_t failure) { names.push_back(run.failures[failure].name); });
+  if (!names.empty()) spec.add_notes("The triggers give no fault for " + QuotedList(names) + ".");
   return absl::OkStatus();
 }
 

@@ -50,6 +50,11 @@ std::string CodeOf(RankingView& view, const CodeLocation& place) {
 }
 
 void ReportList(RankingView& view, const List& list, int shown, Report& report) {
+  // One more row takes no more room than saying that it is missing.
+  if (shown > 0 && shown < list.places_size() &&
+      std::cmp_equal(list.ranks(shown - 1) + list.tied(shown - 1) - 1, shown + 1)) {
+    ++shown;
+  }
   const bool is_merged = &list == &view.ranking.merged();
   const bool as_chances = !is_merged && view.ranking.has_chances();
   Sheet sheet{
@@ -72,8 +77,8 @@ void ReportList(RankingView& view, const List& list, int shown, Report& report) 
   report.Table(sheet);
   const uint32_t tied = list.tied(shown - 1);
   if (const uint32_t unseen = list.ranks(shown - 1) + tied - 1 - shown; unseen > 0) {
-    report.Line(absl::StrCat(Counted(tied, NounOf(view)), " are tied there, and ", unseen,
-                             unseen == 1 ? " of them is" : " of them are", " not shown."));
+    report.Line(absl::StrCat(Counted(tied, NounOf(view)), " are tied for that rank; ", unseen,
+                             " are not shown."));
   }
 }
 

@@ -82,6 +82,10 @@ absl::Status UnknownFormat(LineReader& file) {
   if (absl::StartsWith(head, "\x01\xC0\xC0")) {
     return file.Error("this is JaCoCo's binary data", "turn it into XML with `jacococli report`");
   }
+  if (absl::StartsWith(FromRootElement(head), "<coverage")) {
+    return file.Error("a Cobertura report does not say which test ran a line",
+                      "use `faultgrid locate -- COMMAND`, or see docs/coverage.md");
+  }
   if (absl::StartsWith(head, "\xFF\xFE") || absl::StartsWith(head, "\xFE\xFF")) {
     return TextOf(head, file.file_name()).status();
   }

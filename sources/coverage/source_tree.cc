@@ -77,8 +77,6 @@ std::optional<fs::path> SourceTree::Search(const fs::path& file) {
   for (const fs::path& path : {root_ / file, file}) {
     if (auto found = Within(path)) return found;
   }
-  // It is another file than any under the root, whatever their names.
-  if (file.is_absolute() && Exists(file)) return std::nullopt;
   if (!files_) {
     files_.emplace();
     for (const fs::path& path : ListFiles(root_, kMaxSearchedEntries).files) {
@@ -89,6 +87,9 @@ std::optional<fs::path> SourceTree::Search(const fs::path& file) {
   // A class must be in the folders of its package.
   size_t most =
       file.extension() == ".java" && file.is_relative() ? std::ranges::distance(file) - 1 : 0;
+  // For a file that is still there, as a system header or in another checkout, a name is too
+  // little.
+  if (file.is_absolute() && Exists(file)) most = 1;
   const auto [first, end] = files_->equal_range(file.stem().string());
   for (const fs::path& path : std::ranges::subrange(first, end) | std::views::values) {
     const size_t shared = SharedEnd(file, path);

@@ -39,6 +39,14 @@ absl::StatusOr<Recording> Run(const TestCommand& command, const fs::path& root,
         "give its folder");
   }
   if (name == "ctest") return RunCtest(command, scratch);
+  const auto is_cmake_build = [](const fs::path& folder) {
+    return Exists(folder / "CTestTestfile.cmake");
+  };
+  if ((name == "make" || name == "ninja" || name == "cmake") &&
+      (is_cmake_build(".") || std::ranges::any_of(command.words, is_cmake_build))) {
+    return absl::InvalidArgumentError(
+        "locate must start ctest itself; build first, then use `-- ctest --test-dir BUILD`");
+  }
   const std::optional<fs::path> program = FindProgram(command.words.front());
   if (program && IsGoogleTest(*program)) return RunGoogleTest(command, scratch);
   return RunPytest(command, root, scratch);

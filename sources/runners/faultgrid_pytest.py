@@ -32,6 +32,7 @@ class Recorder:
         self.folder = Path(os.environ["FAULTGRID_FOLDER"])
         self.seconds = int(os.environ["FAULTGRID_TEST_MILLISECONDS"]) / 1000
         self.events = (self.folder / f"events.{os.getpid()}").open("ab", buffering=0)
+        (self.folder / "loaded").touch()
         self.errors = os.dup(2)
         self.verdict, self.symptom = "passed", ""
         self.coverage = self.start_coverage()

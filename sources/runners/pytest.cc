@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <map>
 #include <nlohmann/json.hpp>
 #include <set>
@@ -25,6 +26,7 @@ using Json = nlohmann::json;
 // pytest's exit statuses above this mean that it could not run the tests, but for kNoTests.
 constexpr int kTestsFailed = 1;
 constexpr int kNoTests = 5;
+constexpr char kCrashed[] = "The test ended Python with ";
 
 // What the processes of one try have told.
 struct Events {
@@ -75,6 +77,10 @@ absl::StatusOr<Events> TakeEvents(const fs::path& scratch) {
   return events;
 }
 
+bool NamesPytest(const std::vector<std::string>& words) {
+  return std::ranges::any_of(words, [](auto& word) { return absl::EndsWith(word, "pytest"); });
+}
+
 ProgramCall CallOf(const TestCommand& command, const fs::path& root, const fs::path& scratch) {
   const std::string cache = absl::StrCat("-o 'cache_dir=", (scratch / "cache").string(), "'");
   return {
@@ -89,7 +95,10 @@ ProgramCall CallOf(const TestCommand& command, const fs::path& root, const fs::p
                       {"FAULTGRID_ROOT", root},
                       {"FAULTGRID_TEST_MILLISECONDS",
                        absl::StrCat(absl::ToInt64Milliseconds(command.time_limit))}},
-      .output = scratch / "output"};
+      .output = scratch / "output",
+      // A command that never starts pytest would have no limit at all.
+      .time_limit = NamesPytest(command.words) ? absl::InfiniteDuration() : command.time_limit,
+      .limited_until = scratch / "loaded"};
 }
 
 // Starts the command again whenever a test has taken it down.
@@ -102,6 +111,8 @@ absl::StatusOr<std::vector<TestOutcome>> RunToEnd(const ProgramCall& call,
     ASSIGN_OR_RETURN(const ProgramEnd end, RunProgram(call));
     ASSIGN_OR_RETURN(Events events, TakeEvents(scratch));
     if (!events.problem.empty()) return absl::InvalidArgumentError(events.problem);
+    if (!events.any && NamesPytest(call.arguments))
+      return RunnerError("pytest did not start", call.output);
     if (!events.any) {
       return RunnerError(
           absl::StrCat("the command ran no test with pytest, and is neither ctest nor a "
@@ -112,9 +123,8 @@ absl::StatusOr<std::vector<TestOutcome>> RunToEnd(const ProgramCall& call,
     if (events.broke_off) return RunnerError("pytest could not run all the tests", call.output);
     const size_t before = started.size();
     for (const std::string& test : events.unended) {
-      events.outcomes.push_back({.name = test,
-                                 .verdict = Verdict::kFailed,
-                                 .symptom = "The test ended Python with " + end.Describe()});
+      events.outcomes.push_back(
+          {.name = test, .verdict = Verdict::kFailed, .symptom = kCrashed + end.Describe()});
     }
     for (TestOutcome& outcome : events.outcomes) {
       started.insert(outcome.name);
@@ -133,6 +143,11 @@ absl::StatusOr<Recording> RunPytest(const TestCommand& command, const fs::path& 
   const ProgramCall call = CallOf(command, root, scratch);
   Recording recording;
   ASSIGN_OR_RETURN(recording.outcomes, RunToEnd(call, scratch));
+  for (const TestOutcome& outcome : recording.outcomes) {
+    if (!absl::StartsWith(outcome.symptom, kCrashed)) continue;
+    recording.notes.push_back(
+        absl::StrCat(outcome.name, ": ", outcome.symptom, ", so its coverage is lost."));
+  }
   if (recording.outcomes.empty()) return RunnerError("pytest ran no test", call.output);
   for (const fs::path& file : FilesStartingWith(scratch, "coverage.")) {
     ASSIGN_OR_RETURN(std::string bytes, ReadFile(file));

@@ -66,6 +66,8 @@ def test_triggers_name_the_faults(faultgrid, tmp_path):
     answer = faultgrid.json("locate", "run", "--method", "pnn-rbf", "--triggers", triggers)
     found = [(f["fault"], f["related"], f["ranking"][0]["line"]) for f in answer["faults"]]
     assert found == [("first", ["second"], 2), ("second", ["first"], 3)]
+    triggers.write_text("fault,test\nfirst,t0\n")
+    assert "no fault for 't1'" in faultgrid("locate", "run", "--triggers", triggers).stderr
     triggers.write_text("fault,test\nfirst,t2\n")
     assert "triggers.csv:2" in faultgrid("locate", "run", "--triggers", triggers, status=2).stderr
 

@@ -164,6 +164,7 @@ def test_what_is_missing_is_named(faultgrid, python_project):
     assert "no program 'no-such-runner'" in error("no-such-runner")
     assert "neither ctest nor a GoogleTest program" in error("true")
     assert "--test-dir" in error("ctest")
+    assert "SIGKILL" in faultgrid("locate", "--timeout", "200ms", "--", "sleep", 60, status=2).stderr
     assert "GZoltar" in error("mvn", "test")
     (python_project / "test_broken.py").write_text("import no_such_module\n")
     assert "no_such_module" in error(*PYTEST)
@@ -223,6 +224,7 @@ def test_ctest_fails_a_missing_program_and_heeds_its_custom_file(faultgrid, shop
 def test_a_build_without_coverage_names_the_flag(faultgrid, tmp_path):
     (tmp_path / "CTestTestfile.cmake").write_text("add_test(fails /bin/false)\n")
     assert "--coverage" in faultgrid("locate", "--", "ctest", status=2).stderr
+    assert "--test-dir" in faultgrid("locate", "--", "make", "test", status=2).stderr
 
 
 def test_googletest_keeps_the_coverage_of_crashes_and_hangs(faultgrid, tmp_path):
