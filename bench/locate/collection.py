@@ -20,7 +20,9 @@ GCOV_PREFIX=$counters "$@"
 shopt -s globstar
 files=("$counters"/**/*.gcda)
 notes=("${files[@]#$counters}")
-for i in "${!files[@]}"; do [[ -L ${files[i]%da}no ]] || ln -s "${notes[i]%da}no" "${files[i]%da}no"; done
+for i in "${!files[@]}"; do
+  [[ -L ${files[i]%da}no ]] || ln -s "${notes[i]%da}no" "${files[i]%da}no"
+done
 gcov --json-format --stdout "${files[@]}" && rm "${files[@]}"
 """
 
@@ -44,7 +46,9 @@ def under_gcov(build: Path, scratch: Path) -> list[Command]:
 def run(options: argparse.Namespace) -> str:
     binary, build = options.faultgrid.absolute(), options.build and options.build.absolute()
     with tempfile.TemporaryDirectory() as name, contextlib.chdir(options.project):
-        tests: Command = ["ctest", "--test-dir", build] if build else [sys.executable, "-m", "pytest"]
+        tests: Command = (
+            ["ctest", "--test-dir", build] if build else [sys.executable, "-m", "pytest"]
+        )
         recording = ["env", f"COVERAGE_FILE={name}/coverage", "COVERAGE_CORE=ctrace", *tests]
         recording += ["--cov=.", "--cov-context=test", "--cov-report=", "--tb=short"]
         peer = under_gcov(build, Path(name)) if build else [recording]
@@ -54,7 +58,9 @@ def run(options: argparse.Namespace) -> str:
             ours.append(faultgrid.measure(binary, ["locate", "--source", ".", "--", *tests], 1)[1])
     rows = []
     for cost in ("cpu_seconds", "wall_seconds"):
-        tool, locate = (statistics.median(getattr(one, cost) for one in all) for all in (theirs, ours))
+        tool, locate = (
+            statistics.median(getattr(one, cost) for one in all) for all in (theirs, ours)
+        )
         rows.append([cost, *map(markdown.figure, (tool, locate, locate / tool))])
     return markdown.section(
         f"Collection on {options.project.resolve().name}; locate also ranks",

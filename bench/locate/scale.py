@@ -21,9 +21,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def write_run(path: Path, tests: int) -> None:
-    """Cells are covered at random, so no rows or columns merge. Each fault fails 5% of the tests."""
+    """Cells are covered at random, so nothing merges. Each fault fails 5% of the tests."""
     random = np.random.default_rng(1)
-    rows = [np.flatnonzero(random.random(LINES, np.float32) < SHARE).astype(np.int32) for _ in range(tests)]
+    rows = [
+        np.flatnonzero(random.random(LINES, np.float32) < SHARE).astype(np.int32)
+        for _ in range(tests)
+    ]
     cells = np.array([f"{line:6} 1 " for line in range(LINES)], "S9")
     with path.open("wb") as file:
         file.write(b"#tests\n")

@@ -28,7 +28,9 @@ def unpack_sample(archives: list[Path], every: int, target: Path) -> list[Path]:
             files = [(PurePosixPath(one.name).parent, one) for one in archive if one.isfile()]
             cases = sorted({case for case, _ in files})
             sample = set(cases[-seen % every :: every])
-            archive.extractall(target, [one for case, one in files if case in sample], filter="data")
+            archive.extractall(
+                target, [one for case, one in files if case in sample], filter="data"
+            )
             seen += len(cases)
     return sorted(path.parent for path in target.rglob("matrix.txt"))
 
@@ -43,7 +45,9 @@ def time_peer(form: str, cases: list[Path]) -> tuple[float, float]:
     """flitsr takes one case at a time. Returns its cost with one start only, and with all."""
     flitsr = Path(sys.executable).with_name("flitsr")
     start = min(faultgrid.measure_peer([[flitsr, "--help"]]).cpu_seconds for _ in range(3))
-    cost = faultgrid.measure_peer([[flitsr, case, f"--{form}", "-o", case / form] for case in cases])
+    cost = faultgrid.measure_peer(
+        [[flitsr, case, f"--{form}", "-o", case / form] for case in cases]
+    )
     for case in cases:
         if "Faulty grouping" not in (case / form).read_text():
             raise BenchError(f"flitsr gave no ranking for {case.name}")
@@ -61,7 +65,9 @@ def run(options: argparse.Namespace) -> str:
         rows = []
         for method, form in MATCHES:
             study = ["study", "locate", name, "--method", method, "--built-in", "--threads", "1"]
-            singly = [["locate", case, "--method", method, "--format", "tsv"] for case in cases]
+            singly = [
+                ["locate", str(case), "--method", method, "--format", "tsv"] for case in cases
+            ]
             ours = [
                 faultgrid.measure(options.faultgrid, study, 1)[1].cpu_seconds,
                 faultgrid.measure_all(options.faultgrid, singly, 1)[1].cpu_seconds,

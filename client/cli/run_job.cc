@@ -105,7 +105,7 @@ absl::Status PrintAnswer(Client& client, const v1::Job& job, const AnswerOutput&
   if ((output.export_folder || output.extend) && !answer.has_grid()) {
     return absl::InvalidArgumentError("only a grid has anything for --export and --extend");
   }
-  if (output.sarif && !answer.has_predict()) {
+  if (output.sarif && !answer.has_predict() && !answer.has_locate()) {
     return absl::InvalidArgumentError("this kind of job cannot be printed as SARIF");
   }
   if (output.save && !answer.has_grid() && !answer.has_predict()) {

@@ -107,10 +107,16 @@ def test_test_code_and_excluded_files_are_left_out(faultgrid, tmp_path):
     write_run(tmp_path / "run", ["1111-", "1000+"], locations)
 
     def files(*options):
-        return {row["location"] for row in faultgrid.rows("locate", "run", "--by", "file", *options)}
+        return {
+            row["location"] for row in faultgrid.rows("locate", "run", "--by", "file", *options)
+        }
 
     assert files() == {"src/a.c", "src/vendor/b.c"}
-    assert files("--exclude", "vendor", "--include-tests") == {"src/a.c", "tests/a.c", "src/a_test.c"}
+    assert files("--exclude", "vendor", "--include-tests") == {
+        "src/a.c",
+        "tests/a.c",
+        "src/a_test.c",
+    }
 
 
 def test_only_the_outer_class_of_a_java_test_is_test_code(faultgrid, tmp_path):
@@ -171,6 +177,17 @@ def test_the_baselines_give_the_recorded_figures(faultgrid, spectra):
             # The file counts the faults at the top, where a study gives their share.
             scale = int(row["faults"]) if measure.startswith("top") else 1
             assert found[*key, measure] * scale == pytest.approx(float(row[measure]), abs=1e-4), key
+
+
+def test_a_sets_xi_counts_each_fault_once(faultgrid, spectra):
+    found = figures(
+        faultgrid.rows("study", "locate", spectra / "tcas.tar.xz", "--method", "ochiai")
+    )
+    rows = tsv_rows((spectra / "baselines.tsv").read_text())
+    rows = [row for row in rows if (row["program"], row["method"]) == ("tcas", "Ochiai")]
+    xis = [float(r["xi"]) for r in rows if r["faults"] != "1" for _ in range(int(r["faults"]))]
+    mean = found["c-multi", "without-triggers", "ochiai", "xi"]
+    assert mean == pytest.approx(sum(xis) / len(xis), abs=1e-5)
 
 
 def test_the_older_gzoltar_layout_and_tcm_from_other_tools(faultgrid, spectra):

@@ -164,7 +164,9 @@ def test_what_is_missing_is_named(faultgrid, python_project):
     assert "no program 'no-such-runner'" in error("no-such-runner")
     assert "neither ctest nor a GoogleTest program" in error("true")
     assert "--test-dir" in error("ctest")
-    assert "SIGKILL" in faultgrid("locate", "--timeout", "200ms", "--", "sleep", 60, status=2).stderr
+    assert (
+        "SIGKILL" in faultgrid("locate", "--timeout", "200ms", "--", "sleep", 60, status=2).stderr
+    )
     assert "GZoltar" in error("mvn", "test")
     (python_project / "test_broken.py").write_text("import no_such_module\n")
     assert "no_such_module" in error(*PYTEST)

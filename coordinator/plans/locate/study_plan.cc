@@ -6,7 +6,6 @@
 #include <utility>
 #include <vector>
 
-#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "base/status_macros.h"
 #include "base/wording.h"
@@ -30,6 +29,12 @@ constexpr std::array<absl::string_view, 2> kPaperMethods = {"pnn-rbf", "rbf"};
 
 bool HasTriggers(const Case& one) {
   return std::ranges::none_of(one.faults(), [](auto& fault) { return fault.failures().empty(); });
+}
+
+// In a set's mean of such a measure, each fault counts once, and not each case.
+bool IsMeanOverFaults(const std::string& measure) {
+  constexpr std::array kMeasures = {"xi", "beta", "top5", "top10", "own_xi", "grouping"};
+  return std::ranges::find(kMeasures, measure) != kMeasures.end();
 }
 
 absl::Status CheckCase(const Case& one, const PlanContext& context) {
@@ -107,8 +112,7 @@ class Trial {
       const std::optional<v1::TaskResult> result = Judge(one, *method);
       if (!result) continue;
       for (const auto& measure : (verdicts[method->name] = result->locator_verdict()).measures()) {
-        // These are shares of all the set's faults.
-        const int weight = absl::StartsWith(measure.name(), "top") ? one.faults_size() : 1;
+        const int weight = IsMeanOverFaults(measure.name()) ? one.faults_size() : 1;
         figures_.Add(labels, method->name, measure.name(), measure.value(), weight);
       }
     }

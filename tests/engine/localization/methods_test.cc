@@ -228,7 +228,10 @@ TEST(Methods, GiveTheRecordedOutputsOfTheirVersion) {
     double& sum = sums.emplace_back(diagnosis.faults.size());
     for (size_t i = 0; i < diagnosis.scores.size(); ++i) sum += diagnosis.scores[i] * (i + 1);
   }
-  EXPECT_THAT(sums, Pointwise(DoubleNear(1e-2), std::vector<double>{0}));
+  EXPECT_THAT(sums,
+              Pointwise(DoubleNear(1e-2),
+                        std::vector<double>{216.103, 150.147, 153.861, 223.247, 371.922, 17118,
+                                            249.485, 400.901, 1217.61, 4342.86, 245.317}));
 }
 
 TEST(Measures, MatchACaseWorkedByHand) {
