@@ -43,7 +43,7 @@ v1::Places ToMessage(const std::vector<CodeLocation>& locations) {
 }
 
 absl::StatusOr<std::vector<CodeLocation>> FromMessage(const v1::Places& message) {
-  const absl::Status damaged = absl::InvalidArgumentError("a list of places is damaged");
+  absl::Status damaged = absl::InvalidArgumentError("a list of places is damaged");
   const int count = message.names_size();
   if (message.files_size() != count || message.functions_size() != count ||
       message.lines_size() != count) {

@@ -91,7 +91,7 @@ void MergedRun::ThinPassingPaths(size_t most) {
 }
 
 absl::StatusOr<Spectrum> Spectrum::Create(MergedRun run) {
-  const absl::Status damaged = absl::InvalidArgumentError("the parts of a test run do not fit");
+  absl::Status damaged = absl::InvalidArgumentError("the parts of a test run do not fit");
   if (run.block_of.size() != run.locations.size()) return damaged;
   Spectrum spectrum;
   std::vector<Block>& blocks = spectrum.blocks_;

@@ -42,24 +42,31 @@ void CompleteFromSources(std::vector<CodeLocation>& locations, bool rename, Sour
   }
 }
 
-// coverage.py's sysmon core reports each line once. Tests that happen to share no line look much
-// the same, but they are few, and each runs some code of the program.
+// coverage.py's sysmon core reports each instruction once. So a line has one test, or now and then
+// two or three, and many tests seem to run nothing. Tests that just happen to share no line are
+// few, and each runs some code of the program.
 absl::Status RefuseFirstTestOnly(const TestRun& run, const BitSet& program,
                                  const std::string& file_name) {
   constexpr size_t kTooManyForChance = 25;
+  constexpr double kFewTestsPerLine = 1.5;
   BitSet seen;
   size_t idle = 0;
+  size_t cells = 0;
   for (const RecordedTest& test : run.tests) {
-    if (test.covered.CountShared(seen) > 0) return absl::OkStatus();
+    const size_t lines = test.covered.CountShared(program);
     seen.AddAll(test.covered);
-    if (test.covered.CountShared(program) == 0) ++idle;
+    cells += lines;
+    if (lines == 0) ++idle;
   }
-  if (run.tests.size() < kTooManyForChance && (idle < 2 || 4 * idle < run.tests.size())) {
-    return absl::OkStatus();
-  }
+  const size_t lines = seen.CountShared(program);
+  const bool many_idle = idle >= 2 && 4 * idle >= run.tests.size();
+  const bool is_suspect = many_idle ? cells < kFewTestsPerLine * lines
+                                    : cells == lines && run.tests.size() >= kTooManyForChance;
+  if (!is_suspect) return absl::OkStatus();
   return absl::InvalidArgumentError(absl::StrCat(
       file_name,
-      ": each line is credited to one test only, as coverage.py does by default from Python 3.14; "
+      ": each line is credited to its first test only, as coverage.py does by default from Python "
+      "3.14; "
       "record it again with COVERAGE_CORE=ctrace, or use `faultgrid locate -- pytest`"));
 }
 

@@ -195,8 +195,9 @@ def test_coverage_that_credits_a_line_to_one_test_is_refused(faultgrid, python_p
     run(*command, cwd=python_project, check=False, COVERAGE_CORE="ctrace")
     run(sys.executable, "-m", "coverage", "json", "--show-contexts", cwd=python_project)
     report = json.loads((python_project / "coverage.json").read_text())
-    for contexts in report["files"]["stats.py"]["contexts"].values():
-        del contexts[1:]
+    # As on Python 3.14, where a line with two branches can have a test for each.
+    for line, contexts in report["files"]["stats.py"]["contexts"].items():
+        del contexts[2 if line == "8" else 1 :]
     (python_project / "coverage.json").write_text(json.dumps(report))
     refused = faultgrid("locate", "coverage.json", "junit.xml", status=2, cwd=python_project)
     assert "COVERAGE_CORE=ctrace" in refused.stderr

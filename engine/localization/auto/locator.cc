@@ -59,8 +59,8 @@ std::vector<Party> FormParties(const std::vector<Witness>& witnesses,
                                std::vector<std::vector<float>> roots) {
   std::ranges::for_each(roots, Cube);
   const Matrix agreements = Agreements(roots);
-  std::vector<Party> parties;
-  for (size_t i = 0; i < witnesses.size(); ++i) parties.push_back({i});
+  std::vector<Party> parties(witnesses.size());
+  for (size_t i = 0; i < parties.size(); ++i) parties[i] = {i};
   const auto link = [&](const Party& one, const Party& other) {
     double sum = 0;
     for (const size_t i : one) {
