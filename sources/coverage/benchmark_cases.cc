@@ -75,15 +75,15 @@ absl::Status ReadArchive(const fs::path& archive, absl::FunctionRef<void(Benchma
   using Contents = std::map<std::string, std::string>;
   std::map<fs::path, Contents> waiting;
   size_t waiting_bytes = 0;
-  const auto finish = [&](const fs::path& folder, const Contents& contents) {
+  const auto finish = [&](const fs::path& folder, const Contents& contents) -> absl::Status {
     CaseFiles files;
     for (const auto& [name, bytes] : contents) {
       files.try_emplace(name, ChunksOf(bytes), (folder / name).string());
       waiting_bytes -= bytes.size();
     }
-    absl::StatusOr<BenchmarkCase> one = ReadCase(folder, files);
-    if (one.ok()) take(*std::move(one));
-    return one.status();
+    ASSIGN_OR_RETURN(BenchmarkCase one, ReadCase(folder, files));
+    take(std::move(one));
+    return absl::OkStatus();
   };
   RETURN_IF_ERROR(ForEachInArchive(archive, [&](const fs::path& path, LineReader file) {
     const std::string name = path.filename().string();

@@ -1,4 +1,4 @@
-"""The pytest plugin behind `faultgrid locate -- pytest`. It runs in the user's Python, from 3.8.
+"""The pytest plugin behind `faultgrid locate -- pytest`. It runs in the user's Python, from 3.9.
 
 Each process writes coverage.py's database, with a context for each test, and a file of events in
 JSON lines: `start` and `end` of a test, `problem`, and `finished`. If a test takes the process
