@@ -11,6 +11,7 @@
 #include "client/cli/commands.h"
 #include "client/cli/terminal.h"
 #include "client/grid/command.h"
+#include "client/locate/commands.h"
 #include "client/predict/commands.h"
 #include "client/recommend/commands.h"
 #include "client/selection/commands.h"
@@ -27,6 +28,7 @@ void DefineCommands(Options program) {
   program.AddCommand<GridCommand>("grid", "Cross-validate learners on tables of metrics");
   program.AddCommand<RecommendCommand>("recommend", "Name the learner that suits a table");
   program.AddCommand<PredictCommand>("predict", "Rank modules by their risk of a defect");
+  program.AddCommand<LocateCommand>("locate", "Find the faults behind failing tests");
   program.AddCommand<MetaBaseCommand>("metabase", "List, extend or copy what `recommend` knows");
   DefineSelectionCommands(program);
 
@@ -34,6 +36,7 @@ void DefineCommands(Options program) {
   study.AddCommand<RecommendStudyCommand>("recommend", "The meta-learners and their baselines");
   study.AddCommand<PredictStudyCommand>("predict", "auto, the learners and the size baselines");
   study.AddCommand<SelectionStudyCommand>("tests", "auto, bpr and the baselines of test selection");
+  study.AddCommand<LocateStudyCommand>("locate", "The methods of fault localization");
 
   program.AddGroup("data", "Get benchmark data")
       .AddCommand<FetchDataCommand>("fetch", "Download the 115 public defect tables");

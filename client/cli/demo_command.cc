@@ -6,6 +6,7 @@
 #include "client/cli/commands.h"
 #include "client/cli/terminal.h"
 #include "client/grid/command.h"
+#include "client/locate/commands.h"
 #include "client/predict/commands.h"
 #include "client/recommend/commands.h"
 #include "client/selection/commands.h"
@@ -60,6 +61,8 @@ absl::Status Run(const DemoCommand& command) {
   Announce("Which tests should be run for a bug?",
            "tests import FOLDER; tests suggest --text TEXT");
   RETURN_IF_ERROR(ShowTestSelection(command.job, command.save_folder));
+  Announce("Which faults are behind these failing tests?", "locate -- ctest");
+  RETURN_IF_ERROR(ShowLocate(command.job));
   Say("");
   Say("Next: the same commands on your own data, or `faultgrid data fetch` for 115 real tables.");
   return absl::OkStatus();

@@ -11,6 +11,7 @@
 #include "base/wording.h"
 #include "client/cli/terminal.h"
 #include "client/grid/print.h"
+#include "client/locate/print.h"
 #include "client/predict/print.h"
 #include "client/recommend/print.h"
 #include "client/selection/commands.h"
@@ -105,7 +106,7 @@ absl::Status PrintAnswer(Client& client, const v1::Job& job, const AnswerOutput&
   if ((output.export_folder || output.extend) && !answer.has_grid()) {
     return absl::InvalidArgumentError("only a grid has anything for --export and --extend");
   }
-  if (output.sarif && !answer.has_predict()) {
+  if (output.sarif && !answer.has_predict() && !answer.has_locate()) {
     return absl::InvalidArgumentError("this kind of job cannot be printed as SARIF");
   }
   if (output.save && !answer.has_grid() && !answer.has_predict()) {
@@ -115,6 +116,7 @@ absl::Status PrintAnswer(Client& client, const v1::Job& job, const AnswerOutput&
   if (answer.has_recommend()) RETURN_IF_ERROR(PrintRecommend(answer.recommend(), output.format));
   if (answer.has_predict()) RETURN_IF_ERROR(PrintPredict(client, answer.predict(), output));
   if (answer.has_prepared_catalog()) PrintPreparedCatalog(answer.prepared_catalog(), output.format);
+  if (answer.has_locate()) RETURN_IF_ERROR(PrintLocate(client, answer.locate(), output));
   if (answer.has_study()) PrintStudy(answer.study(), output);
   std::cout.flush();
 

@@ -14,12 +14,6 @@
 namespace faultgrid {
 namespace {
 
-std::string AddBlob(std::string content, Blobs& blobs) {
-  const Digest hash = Digest::Of(content);
-  blobs.emplace(hash, std::move(content));
-  return hash.bytes();
-}
-
 absl::StatusOr<std::optional<size_t>> SizeColumn(const DefectTable& table, const std::string& file,
                                                  const std::optional<std::string>& name) {
   if (!name) return FindSizeColumn(table.predictors);

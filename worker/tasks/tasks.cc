@@ -3,6 +3,7 @@
 #include "engine/learners/catalog.h"
 #include "protocol/algorithms.h"
 #include "worker/tasks/grid_tasks.h"
+#include "worker/tasks/locate_tasks.h"
 #include "worker/tasks/predict_tasks.h"
 #include "worker/tasks/recommend_tasks.h"
 #include "worker/tasks/selection_tasks.h"
@@ -19,6 +20,7 @@ std::vector<std::string> OfferedAlgorithms() {
   algorithms.push_back(SampleRowsAlgorithm());
   algorithms.push_back(AssessAlgorithm());
   for (const std::string& name : OfferedSelectionAlgorithms()) algorithms.push_back(name);
+  algorithms.push_back(LocateAlgorithm());
   return algorithms;
 }
 
@@ -50,6 +52,14 @@ absl::StatusOr<TaskOutput> RunTask(const v1::Task& task, Inputs& inputs) {
       return Run(task.train_bpr(), inputs);
     case v1::Task::kScoreSelection:
       return Run(task.score_selection(), inputs);
+    case v1::Task::kLocate:
+      return Run(task.locate(), inputs);
+    case v1::Task::kDrawLessons:
+      return Run(task.draw_lessons(), inputs);
+    case v1::Task::kFitLocator:
+      return Run(task.fit_locator(), inputs);
+    case v1::Task::kJudgeLocator:
+      return Run(task.judge_locator(), inputs);
     case v1::Task::KIND_NOT_SET:
       break;
   }

@@ -1,4 +1,4 @@
-#include "coordinator/plans/predict/contestant.h"
+#include "coordinator/plans/predict/training_plan.h"
 
 #include "absl/strings/str_cat.h"
 #include "base/status_macros.h"
@@ -25,20 +25,20 @@ std::optional<v1::Assessment> Assess(const v1::ModuleTable& table, v1::Task& tas
 
 }  // namespace
 
-std::optional<std::string> Contestant::NeedOutOfFold() const {
+std::optional<std::string> TrainingPlan::NeedOutOfFold() const {
   const auto result = NeedCrossValidation(training_.table().info(), method_, folds_, context_,
                                           ReadsNames(method_) ? training_.table().names() : "");
   return result ? std::optional(result->artifact()) : std::nullopt;
 }
 
-std::optional<std::string> Contestant::NeedModel() const {
+std::optional<std::string> TrainingPlan::NeedModel() const {
   v1::Task task;
   *task.mutable_train() = TrainTask();
   return NeedArtifact(task, TrainSeconds(), "training on " + training_.table().info().name());
 }
 
-std::optional<std::string> Contestant::NeedRanking(const v1::ModuleTable& target,
-                                                   v1::RankTask rank) const {
+std::optional<std::string> TrainingPlan::NeedRanking(const v1::ModuleTable& target,
+                                                     v1::RankTask rank) const {
   rank.set_table(target.info().blob());
   rank.set_names(target.names());
   double seconds = target.info().rows() * kRankSecondsPerRow;
@@ -51,7 +51,7 @@ std::optional<std::string> Contestant::NeedRanking(const v1::ModuleTable& target
   return NeedArtifact(task, seconds, "ranking " + target.info().name());
 }
 
-v1::TrainTask Contestant::TrainTask() const {
+v1::TrainTask TrainingPlan::TrainTask() const {
   v1::TrainTask task;
   task.set_table(training_.table().info().blob());
   task.set_names(training_.table().names());
@@ -62,12 +62,12 @@ v1::TrainTask Contestant::TrainTask() const {
   return task;
 }
 
-double Contestant::TrainSeconds() const {
+double TrainingPlan::TrainSeconds() const {
   return method_.kind->seconds_per_fold(method_.settings, ShapeOf(training_.table().info()));
 }
 
-std::optional<std::string> Contestant::NeedArtifact(v1::Task& task, double seconds,
-                                                    const std::string& name) const {
+std::optional<std::string> TrainingPlan::NeedArtifact(v1::Task& task, double seconds,
+                                                      const std::string& name) const {
   task.set_algorithm(PredictAlgorithm(*method_.kind));
   const auto result = context_.Need(task, seconds, absl::StrCat(name, " with ", method_.Name()));
   return result ? std::optional(result->artifact()) : std::nullopt;
