@@ -116,8 +116,7 @@ std::optional<std::filesystem::path> FindProgram(const std::string& name) {
   const char* folders = absl::StrContains(name, '/') || variable == nullptr ? "" : variable;
   for (const absl::string_view folder : absl::StrSplit(folders, ':')) {
     std::error_code error;
-    const auto path =
-        std::filesystem::absolute(std::filesystem::path(std::string(folder)) / name, error);
+    auto path = std::filesystem::absolute(std::filesystem::path(std::string(folder)) / name, error);
     if (access(path.c_str(), X_OK) == 0 && std::filesystem::is_regular_file(path, error)) {
       return path;
     }

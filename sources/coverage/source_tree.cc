@@ -66,7 +66,7 @@ std::string SourceTree::FromRoot(const std::string& file) const {
 
 std::optional<fs::path> SourceTree::Within(const fs::path& path) const {
   std::error_code error;
-  const fs::path found = FromRoot(fs::canonical(path, error).string());
+  fs::path found = FromRoot(fs::canonical(path, error).string());
   if (error || found.is_absolute() || !fs::is_regular_file(root_ / found, error)) {
     return std::nullopt;
   }

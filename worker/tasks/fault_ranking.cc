@@ -74,6 +74,7 @@ v1::FaultRanking DescribeDiagnosis(const Diagnosis& diagnosis, const Spectrum& s
   }
 
   std::vector<FailureGroup> groups;
+  groups.reserve(diagnosis.faults.size());
   for (const SuspectedFault& fault : diagnosis.faults) groups.push_back(fault.failures);
   const std::vector<std::string> names = NamesOf(groups, task);
   const std::vector<Symptom> symptoms = ReadSymptoms(spectrum);

@@ -27,6 +27,7 @@ Diagnosis Locate(const char* method, const Spectrum& spectrum, const Clues& clue
 
 std::vector<FailureGroup> GroupsOf(const Diagnosis& diagnosis) {
   std::vector<FailureGroup> groups;
+  groups.reserve(diagnosis.faults.size());
   for (const SuspectedFault& fault : diagnosis.faults) groups.push_back(fault.failures);
   return groups;
 }
