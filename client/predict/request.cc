@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "base/blobs.h"
 #include "engine/data/dataset.h"
 #include "engine/prediction/size.h"
 #include "formats/table/column_names.h"
