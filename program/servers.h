@@ -39,6 +39,8 @@ struct WorkerCommand {
   enum class Role { kPool, kMember, kStandby };
 
   Role role = Role::kPool;
+  // For a member or a standby, the process of its pool.
+  int parent = 0;
   Endpoint endpoint;
   PoolOptions pool;
 };

@@ -1,3 +1,6 @@
+#include <unistd.h>
+
+#include <limits>
 #include <string>
 
 #include "absl/strings/str_cat.h"
@@ -22,6 +25,7 @@ WorkerPool MakePool(const Endpoint& coordinator, const PoolOptions& options) {
   const auto arguments = [&](const char* role) {
     return std::vector<std::string>{"worker",
                                     absl::StrCat("--role=", role),
+                                    absl::StrCat("--parent=", getpid()),
                                     coordinator.access_file
                                         ? "--access=" + coordinator.access_file->string()
                                         : "--store=" + coordinator.store.string(),
@@ -47,10 +51,12 @@ void Define(Options options, WorkerCommand& command) {
   options
       .Choice("--role", command.role, {{"member", Role::kMember}, {"standby", Role::kStandby}}, "")
       .Hidden();
+  options.Number("--parent", command.parent, 1, std::numeric_limits<int>::max(), "").Hidden();
 }
 
 absl::Status Run(const WorkerCommand& command) {
   if (command.role != WorkerCommand::Role::kPool) {
+    if (!EndWithParent(command.parent)) return absl::OkStatus();
     RunWorker({.coordinator = command.endpoint,
                .task_time = command.pool.task_time,
                .task_memory_bytes = command.pool.task_memory_bytes,

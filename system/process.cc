@@ -107,6 +107,9 @@ void YieldToOtherProcesses() {
   std::ofstream("/proc/self/oom_score_adj") << 1000;
 }
 
-void EndWithParent() { prctl(PR_SET_PDEATHSIG, SIGTERM); }
+bool EndWithParent(pid_t parent) {
+  prctl(PR_SET_PDEATHSIG, SIGTERM);
+  return getppid() == parent;
+}
 
 }  // namespace faultgrid

@@ -45,7 +45,8 @@ uint64_t MemoryBytes();
 // first choice when memory runs out.
 void YieldToOtherProcesses();
 
-// Has SIGTERM sent to this process when the thread that started it ends.
-void EndWithParent();
+// Has SIGTERM sent to this process when the thread that started it ends. False if that was in the
+// process `parent` and has ended already.
+bool EndWithParent(pid_t parent);
 
 }  // namespace faultgrid

@@ -185,7 +185,6 @@ class Worker {
 
 void RunWorker(const WorkerOptions& options) {
   CatchInterrupts();
-  EndWithParent();
   YieldToOtherProcesses();
   Worker worker(options);
   std::_Exit(worker.Run());  // Destroying the worker would wait for its task.

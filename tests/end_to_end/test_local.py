@@ -141,3 +141,9 @@ def test_a_store_of_a_newer_format_is_refused(faultgrid):
     faultgrid.store.mkdir()
     (faultgrid.store / "faultgrid-format").write_text("2\n")
     assert "upgrade faultgrid" in faultgrid("jobs", status=1).stderr
+
+
+def test_a_worker_whose_pool_died_while_it_started_does_not_linger(faultgrid):
+    faultgrid.serve("--threads", 0)
+    orphan = faultgrid.start("worker", "--role", "member", "--parent", 2**31 - 1)
+    assert orphan.wait(timeout=60) == 0
